@@ -7,7 +7,6 @@
 #include <sstream>
 #include <string_view>
 
-#include <benchmark/benchmark.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -43,9 +42,7 @@ core::Machine describe_host() {
   core::Machine machine;
   machine.host = name.data();
   machine.cpu = value_in("/proc/cpuinfo", "model name");
-  for (const auto& cache : benchmark::CPUInfo::Get().caches) {
-    machine.caches.push_back({cache.type, cache.level, cache.size, cache.num_sharing});
-  }
+  machine.caches = cpu_caches();
   machine.cores = usable_cores();
   machine.compiler_flags = build_facts().compiler_flags;
   if (warpgauge_program_flags != nullptr) {

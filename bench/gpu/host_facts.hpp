@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "warpgauge/core/results.hpp"
 
@@ -9,6 +10,9 @@ namespace warpgauge::bench {
 
 /// The host and this build, without the GPU.
 core::Machine describe_host();
+
+/// The CPU's caches, as Google Benchmark finds them.
+std::vector<core::CpuCache> cpu_caches();
 
 /// What this process may still take: the system's available memory, within its groups' limits and
 /// its own.

@@ -1,11 +1,12 @@
 #include "runner/google_benchmark.hpp"
 
 #include <array>
-#include <ctime>
 #include <mutex>
 #include <string>
 
 #include <benchmark/benchmark.h>
+
+#include "runner/sampling.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -32,12 +33,6 @@ void initialise_library() {
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
   int count = arguments.size();
   benchmark::Initialize(&count, arguments.data());
-}
-
-double thread_cpu_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <numeric>
 
 #include "warpgauge/bench/stopwatch.hpp"
@@ -69,6 +70,12 @@ Decision decide(std::span<const double> samples, double elapsed, const SamplingL
 double wall_clock() {
   static const Stopwatch since_first_call;
   return since_first_call.seconds();
+}
+
+double thread_cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 std::vector<std::string_view> sample_in_turns(std::size_t cases, const TakeSamples& take,

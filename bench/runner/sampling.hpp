@@ -27,6 +27,8 @@ using TakeSamples =
 
 /// The wall clock's seconds, from any start.
 double wall_clock();
+/// The seconds for which the calling thread has run, from any start.
+double thread_cpu_seconds();
 
 /// Samples the cases by that rule, in short turns, and returns why each stopped. A case whose
 /// median is known goes on while another needs more, up to its own caps, so that all span the same

@@ -6,16 +6,14 @@
 #include "planning/proposals.hpp"
 #include "registry/buffer_files.hpp"
 #include "runner/experiment.hpp"
+#include "runner/time_flags.hpp"
 #include "validation/checked_calls.hpp"
 #include "validation/referee.hpp"
-#include "warpgauge/core/statistics.hpp"
 
 namespace warpgauge::bench {
 namespace {
 
 constexpr std::uint64_t fresh_seed_mask = 0x5bd1e995'9e3779b9;
-constexpr double past_ceiling_factor = 1.25;
-constexpr double flattery = 0.05;  // the share of a time that cached writes may hide without a flag
 
 Tuning to_tuning(const core::Params& settings) {
   Tuning tuning;
@@ -77,7 +75,10 @@ class WorkloadCase final : public OpenCase {
     if (row.flops > 0) row.arithmetic = arithmetic();
     shared_.data.describe(row);
     set_limit(row, setup_.kind);
-    if (setup_.kind.is_resident() && !row.samples_seconds.empty()) flag_misleading_time(row);
+    if (setup_.kind.is_resident() && !row.samples_seconds.empty()) {
+      flag_misleading_time(row, setup_.launch, setup_.session.inventory().machine,
+                           setup_.session.gpu());
+    }
     if (setup_.kind.on_gpu && !setup_.session.is_native(variant_.entry.options.architectures)) {
       row.flags.emplace_back("not-native");
     }
@@ -101,25 +102,6 @@ class WorkloadCase final : public OpenCase {
       *settings().answer = std::move(answer);
     } else {
       formats::write_table(settings().output, answer);
-    }
-  }
-
-  void flag_misleading_time(core::Row& row) const {
-    const double seconds = core::median(row.samples_seconds);
-    const bool is_single = setup_.launch == Launch::single;
-    if (is_single && setup_.session.inventory().machine.empty_kernel_seconds > seconds / 2) {
-      row.flags.emplace_back("mostly-events");
-    }
-    if (!settings().cold_cache || row.ceilings.copy == 0) return;
-    // A single call may end with its last writes still in L2, so that much of them can come free.
-    const auto l2_bytes = static_cast<double>(setup_.session.gpu().l2_bytes);
-    const double cached = std::min(row.bytes_written, l2_bytes);
-    const double memory_could_move = row.ceilings.copy * seconds;
-    if (is_single && cached > flattery * memory_could_move)
-      row.flags.emplace_back("writes-in-cache");
-    // A time that the memory cannot deliver even so points to work that was not done.
-    if (row.bytes_read + row.bytes_written - cached > past_ceiling_factor * memory_could_move) {
-      row.flags.emplace_back("past-ceiling");
     }
   }
 

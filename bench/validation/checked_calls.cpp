@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-
 #include "gpu/nvtx.hpp"
 #include "validation/case_failure.hpp"
-#include "warpgauge/core/units.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -16,19 +13,12 @@ namespace {
 // which happens to look like one of them cannot hide an unwritten element.
 constexpr std::array<unsigned char, 2> poisons{0xff, 0x7f};
 
-// The least of several calls is judged, because a busy host or another process can stretch any one.
-constexpr int overhang_retries = 10;
-
-// Even an idle GPU takes some time to wait for. Work was left running if it took this many times
-// that.
-constexpr double overhang_factor = 10;
-
 }  // namespace
 
 Sample CheckedCalls::call(bool cold, std::optional<unsigned char> late_poison) {
   path_->caller().restore();
   const Sample sample = path_->run(cold, late_poison);
-  if (sample.overhang_seconds < least_overhang_.overhang_seconds) least_overhang_ = sample;
+  overhang_.note(sample);
   return sample;
 }
 
@@ -97,17 +87,7 @@ void CheckedCalls::on_fresh_input(const Dataset& data) {
 }
 
 void CheckedCalls::check_overhang(double idle_drain_seconds) {
-  const double allowed = overhang_factor * idle_drain_seconds;
-  for (int tries = 0; least_overhang_.overhang_seconds > allowed; ++tries) {
-    if (tries == overhang_retries) {
-      throw WrongResult(fmt::format(
-          "it works on another stream: its own stream was done after {}, but the GPU went on for "
-          "{} more. Queue all work on context.stream(), or join it with an event",
-          core::format_seconds(least_overhang_.seconds),
-          core::format_seconds(least_overhang_.overhang_seconds)));
-    }
-    call(false);
-  }
+  overhang_.check(idle_drain_seconds, [this] { return call(false); }, "context.stream()");
 }
 
 void CheckedCalls::describe(core::Row& row) const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cmath>
 #include <optional>
 #include <string_view>
 
 #include "validation/inspector.hpp"
+#include "validation/overhang.hpp"
 
 namespace warpgauge::bench {
 
@@ -45,7 +45,7 @@ class CheckedCalls {
   bool reproducible_ = true;
   double error_share_ = 0;
   double first_call_seconds_ = 0;
-  Sample least_overhang_{.overhang_seconds = HUGE_VAL};
+  OverhangWatch overhang_;
 };
 
 /// Whether the host handles the data during a call, which slows its next wait for the GPU. It
