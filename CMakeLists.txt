@@ -7,7 +7,7 @@ option(WARPGAUGE_WARNINGS_AS_ERRORS "Treat compiler warnings in the source as er
        $ENV{WARPGAUGE_WARNINGS_AS_ERRORS})
 option(WARPGAUGE_PORTABLE "Build native code for every major GPU architecture" OFF)
 option(WARPGAUGE_BUNDLE_CUDA "Compile CUDA files that share their headers together" ON)
-option(WARPGAUGE_UNITY_BUILD "Compile C++ files together, which needs unique private names" OFF)
+option(WARPGAUGE_UNITY_BUILD "Compile the libraries' C++ files several at a time" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

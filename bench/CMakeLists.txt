@@ -18,9 +18,10 @@ target_link_libraries(warpgauge_bench
   INTERFACE warpgauge::reports  # not used here, but the programs that link this library expect it
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# These files repeat each other's private names, so a unity build leaves them alone.
-list(FILTER sources INCLUDE REGEX "/builtin/workloads/[^/]*$|\\.cu$")
-set_source_files_properties(${sources} ${build_facts} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The build's facts change with every commit, which would recompile a whole batch. The generators
+# each have a Point of their own, which would split one.
+set_source_files_properties(${build_facts} builtin/workloads/hex_meshes.cpp
+  builtin/workloads/polygon_generator.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The pitfalls give Thrust only raw pointers, so they can do without its CUDA backend's slow headers.
 list(FILTER sources INCLUDE REGEX "/pitfalls(/[^/]*)?\\.cu$")

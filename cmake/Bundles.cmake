@@ -18,3 +18,19 @@ function(warpgauge_bundle list name)
   list(REMOVE_ITEM ${list} ${members})
   set(${list} ${${list}} ${bundle} PARENT_SCOPE)
 endfunction()
+
+# C++ files instantiate the same templates over and over, so a unity build compiles them in batches.
+# Their private names may clash: the launcher then compiles that batch in smaller parts.
+function(warpgauge_unity_build target)
+  set(launcher bash ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_unity.sh ${CMAKE_LINKER}
+               ${CMAKE_CXX_COMPILER_LAUNCHER})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24
+    CXX_COMPILER_LAUNCHER "${launcher}")
+  # A unity file includes the sources, so GCC takes their private types for a header's.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+
+  # CMake 3.31 and later would batch the CUDA files too.
+  get_target_property(cuda_sources ${target} SOURCES)
+  list(FILTER cuda_sources INCLUDE REGEX "\\.cu$")
+  set_property(SOURCE ${cuda_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

@@ -2,8 +2,7 @@
 
 function(warpgauge_compile_options target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "TEST" "" "")
-  set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF CUDA_STANDARD 20 UNITY_BUILD ${WARPGAUGE_UNITY_BUILD})
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CUDA_STANDARD 20 UNITY_BUILD OFF)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Without contraction, the references round alike on every processor. Without interposition,
   # position-independent code is inlined as a program's code is.
@@ -12,16 +11,10 @@ function(warpgauge_compile_options target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host};-Wpedantic>"
     $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo --extended-lambda -Xcompiler=${host_for_nvcc}>)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    if(WARPGAUGE_UNITY_BUILD)
-      # A unity file includes the sources, so GCC takes their private types for a header's.
-      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
-    endif()
-    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-      # It sees overlapping and oversized copies in std::string's operator+ where there are none.
-      target_compile_options(${target} PRIVATE
-        $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds>)
-    endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # It sees overlapping and oversized copies in std::string's operator+ where there are none.
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds>)
   endif()
   if(WARPGAUGE_WARNINGS_AS_ERRORS AND NOT arg_TEST)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ON)
@@ -59,6 +52,9 @@ function(warpgauge_library_options target headers)
   # The precompiled headers need fmt's definitions. An installed library asks for fmt only if its
   # own folder links it.
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
+  if(WARPGAUGE_UNITY_BUILD)
+    warpgauge_unity_build(${target})
+  endif()
 endfunction()
 
 # warpgauge_library(NAME sources... [UNTIMED sources...]) makes warpgauge::NAME, with this folder's

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "warpgauge/core/json.hpp"
+
 namespace warpgauge::core {
 namespace {
 
@@ -36,12 +38,12 @@ std::string csv_cell(std::string_view text) {
 }
 
 std::string json_string(std::string_view bytes) {
-  return nlohmann::json(bytes).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string valid_utf8(std::string_view bytes) {
   // The JSON library mends text as it writes it, so reading that back gives the mended text.
-  return nlohmann::json::parse(json_string(bytes)).get<std::string>();
+  return Json::parse(json_string(bytes)).get<std::string>();
 }
 
 }  // namespace warpgauge::core

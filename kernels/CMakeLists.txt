@@ -13,7 +13,6 @@ set_source_files_properties(${cpu_forms} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-math-errno;-fno-trapping-math")
 
 warpgauge_library(kernels ${sources})
-set_target_properties(warpgauge_kernels PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(warpgauge_kernels
   PUBLIC warpgauge::core CUDA::cudart_static
   PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

@@ -46,7 +46,7 @@ fi
 export CCACHE_SLOPPINESS=
 
 if [[ ! -f build/build.ninja ]]; then
-  options=()
+  options=(-DWARPGAUGE_UNITY_BUILD=ON)
   if command -v ccache >/dev/null; then
     options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache)
   fi

@@ -32,7 +32,7 @@ std::string interval_text(const CaseChange& entry) {
   return percent(entry.interval.low) + " to " + percent(entry.interval.high);
 }
 
-Emphasis emphasis_of(const CaseChange& entry) {
+Emphasis change_emphasis(const CaseChange& entry) {
   return entry.fails() ? Emphasis::bad : Emphasis::plain;
 }
 
@@ -49,7 +49,8 @@ Table times_table(const Comparison& comparison) {
                {"interval", interval_text(entry)},
                words("verdict", outcome_text(entry)),
                words("flags", entry.detail)},
-              join({id.workload, describe_input(id.params, id.input)}, " "), emphasis_of(entry));
+              join({id.workload, describe_input(id.params, id.input)}, " "),
+              change_emphasis(entry));
     table.add_notes(explain_flags(entry.flags));
   }
   return table;
@@ -101,7 +102,7 @@ std::string render_comparison_markdown(const Comparison& comparison) {
   for (const CaseChange* entry : notable_cases(comparison)) {
     notable.add({words("verdict", outcome_text(*entry)), words("case", entry->id.name()),
                  words("detail", shorten(what_happened(*entry), 200))},
-                "", emphasis_of(*entry));
+                "", change_emphasis(*entry));
   }
   return text + to_markdown(first_lines(notable, most_notable_lines)) +
          to_markdown(first_lines(times_table(comparison), most_lines));

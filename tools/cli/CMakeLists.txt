@@ -8,7 +8,7 @@ target_link_libraries(warpgauge_main
   PRIVATE Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(build_program.cpp PROPERTIES COMPILE_DEFINITIONS
+target_compile_definitions(warpgauge_main_untimed PRIVATE
   WARPGAUGE_INSTALLED_TRY_ARGUMENTS="${bin_to_lib}/warpgauge/try-arguments.txt")
 
 # The program is that library and nothing else, but CMake wants a source file for it.

@@ -1,0 +1,9 @@
+#include "eight.hpp"
+
+namespace {
+
+constexpr int number = eight;
+
+}  // namespace
+
+int other_number() { return number; }
