@@ -77,6 +77,9 @@ void BufferSet::list_guarded(std::vector<Guarded>& list) const {
 Scratch::Scratch(MemorySystem& system, Memory memory)
     : arena_(
           [this, &system, memory](std::int64_t bytes) {
+            // A block that ends at an edge must still start on the boundary that arenas promise.
+            constexpr std::int64_t alignment = 256;
+            if (system.edge(memory) == Edge::end) bytes = ceil_div(bytes, alignment) * alignment;
             const GuardedBuffer& block = blocks_.emplace_back(system, memory, bytes);
             block.poison(poison_);
             MemorySystem::settle(memory);

@@ -53,8 +53,7 @@ Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work) {
     cudaGetLastError();  // The next launch's check must not find this error.
     if (complaint.empty()) complaint = cudaGetErrorString(ending);
     const std::string cause = call.empty() ? "" : call + " broke the capture: ";
-    throw Unsupported("it cannot be captured in a graph, so use --launch stream. " + cause +
-                      complaint);
+    throw Uncapturable(cause + complaint);
   }
   const std::shared_ptr<CUgraph_st> owner(captured, cudaGraphDestroy);
   if (thrown) std::rethrow_exception(thrown);

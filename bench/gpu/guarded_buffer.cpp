@@ -16,7 +16,18 @@ unsigned char next_pattern() {
   return static_cast<unsigned char>(0xd0 + made++ % 41);
 }
 
+std::int64_t band_at(Edge side, const MemorySystem& system, Memory memory) {
+  return system.exact() || system.edge(memory) == side ? 0 : GuardedBuffer::band_bytes;
+}
+
+std::shared_ptr<std::byte> allocate_block(MemorySystem& system, Memory memory, std::int64_t bytes) {
+  const Edge edge = system.edge(memory);
+  if (edge == Edge::none) return system.allocate(memory, bytes);
+  return allocate_at_edge(system.device(), bytes, edge);
+}
+
 std::optional<std::string> damage(MemorySystem& system, const Guarded& guarded, const Band& band) {
+  if (band.bytes == 0) return std::nullopt;
   std::vector<std::byte> found(band.bytes);
   system.read(guarded.buffer->memory(), {found.data(), band.data, band.bytes});
   if (std::ranges::count(found, band.pattern) == band.bytes) return std::nullopt;
@@ -40,10 +51,10 @@ GuardedBuffer::GuardedBuffer(MemorySystem& system, Memory memory, std::int64_t b
     : system_(&system),
       memory_(memory),
       bytes_(bytes),
-      before_(shift + (system.exact() ? 0 : band_bytes)),
-      after_(system.exact() ? 0 : band_bytes),
+      before_(shift + band_at(Edge::start, system, memory)),
+      after_(band_at(Edge::end, system, memory)),
       pattern_(next_pattern()),
-      block_(system.allocate(memory, before_ + bytes + after_)) {
+      block_(allocate_block(system, memory, before_ + bytes + after_)) {
   if (system.exact()) return;
   MemorySystem::queue_fill(memory, block_.get(), before_, pattern_);
   MemorySystem::queue_fill(memory, data() + bytes, after_, pattern_);

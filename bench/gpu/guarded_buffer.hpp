@@ -12,7 +12,8 @@
 
 namespace warpgauge::bench {
 
-/// Memory between two guard bands, which show a write out of bounds.
+/// Memory between two guard bands, which show a write out of bounds. If the memory system has an
+/// edge, an unmapped page takes the place of one band.
 class GuardedBuffer {
  public:
   static constexpr std::int64_t band_bytes = 32 << 10;

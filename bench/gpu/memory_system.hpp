@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "gpu/edge_memory.hpp"
 #include "gpu/probes.hpp"
 #include "warpgauge/bench/job.hpp"
 #include "warpgauge/bench/path_kinds.hpp"
@@ -58,6 +59,9 @@ class MemorySystem {
   /// Under a profiler, the harness launches no kernels of its own.
   bool instrumented() const { return instrumented_; }
   int device() const { return device_; }
+  /// Which edge the guarded buffers have that are made in this kind of memory from now on.
+  Edge edge(Memory memory) const { return memory == Memory::device ? edge_ : Edge::none; }
+  void set_edge(Edge edge) { edge_ = edge; }
 
  private:
   std::shared_ptr<std::byte> allocate_new(Memory memory, std::int64_t bytes);
@@ -68,6 +72,7 @@ class MemorySystem {
   bool exact_;
   bool instrumented_;
   bool recycles_;  // `verify` reports no one-off costs, and would spend its time allocating
+  Edge edge_ = Edge::none;
   std::atomic<std::int64_t> device_bytes_ = 0;
   std::mutex spares_mutex_;
   std::multimap<std::pair<Memory, std::int64_t>, std::shared_ptr<std::byte>> spares_;

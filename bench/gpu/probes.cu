@@ -53,6 +53,17 @@ __global__ void check_bands(const __grid_constant__ BandBatch batch, int* change
   }
 }
 
+__global__ void compete(std::uint64_t nanoseconds, unsigned* memory, unsigned words) {
+  const std::uint64_t start = global_nanoseconds();
+  // A linear congruential sequence scatters the accesses.
+  unsigned state = blockIdx.x * blockDim.x + threadIdx.x;
+  while (global_nanoseconds() - start < nanoseconds) {
+    state = state * 1664525 + 1013904223;
+    unsigned* const word = memory + (state >> 8) % words;
+    state += atomicAdd(word, 1);
+  }
+}
+
 __global__ void empty_kernel() {}
 
 __global__ void multiply_add(float factor, float term) {
@@ -96,6 +107,15 @@ void queue_band_check(std::span<const Band> bands, int* changed, cudaStream_t st
     check_bands<<<dim3(blocks_per_band, count), threads, 0, stream>>>(batch, changed);
     check_launch();
   }
+}
+
+void queue_competitor(double seconds, unsigned* memory, unsigned words, const GpuTraits& gpu,
+                      cudaStream_t stream) {
+  // An SM has four schedulers. Three warps load them unevenly, so a block's warps drift apart.
+  constexpr int three_warps = 96;
+  compete<<<gpu.multiprocessors, three_warps, 0, stream>>>(
+      static_cast<std::uint64_t>(seconds * 1e9), memory, words);
+  check_launch();
 }
 
 void queue_empty_kernel(cudaStream_t stream) {

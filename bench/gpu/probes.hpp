@@ -28,6 +28,11 @@ struct Band {
 /// Sets `*changed` to 1 if any of the bands holds anything else.
 void queue_band_check(std::span<const Band> bands, int* changed, cudaStream_t stream);
 
+/// Keeps some warps of every SM busy for `seconds`, with traffic to `words` words of `memory`. Few
+/// words make a queue at one part of the L2 cache, and many load all of it.
+void queue_competitor(double seconds, unsigned* memory, unsigned words, const GpuTraits& gpu,
+                      cudaStream_t stream);
+
 void queue_empty_kernel(cudaStream_t stream);
 
 /// Returns how many float32 operations it queued.

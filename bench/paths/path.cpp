@@ -16,6 +16,12 @@ void clear_access_policy(cudaStream_t stream) {
 
 }  // namespace
 
+Tuning tuning_of(const Case& chosen) {
+  Tuning tuning;
+  for (const auto& [name, value] : chosen.id.tuning) tuning[name] = std::get<std::int64_t>(value);
+  return tuning;
+}
+
 Path::Path(const PathSetup& setup) : setup_(setup) {
   // The caller's ordinary memory is theirs with or without a GPU.
   if (caller().memory() != Memory::pageable) {
@@ -89,6 +95,7 @@ void Path::call(int lane, const RawViews& views, Range items) {
   lanes_[lane].last_items = items;
   Arena& arena = variant_->scratch[lane].arena();
   if (setup_.kind.on_gpu) {
+    if (variant_->leftovers) dirty_on_chip_memory(lanes_[lane].queue(), *variant_->leftovers);
     Context<Device> context(items, arena, lanes_[lane].queue(), setup_.session.gpu(),
                             &variant_->tuning);
     variant_->entry.on_device(setup_.problem, views, context);

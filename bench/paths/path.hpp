@@ -8,6 +8,8 @@
 
 #include "gpu/batch.hpp"
 #include "gpu/buffer_set.hpp"
+#include "gpu/graph.hpp"
+#include "gpu/on_chip.hpp"
 #include "gpu/session.hpp"
 #include "warpgauge/bench/registry.hpp"
 
@@ -27,11 +29,15 @@ struct VariantInUse {
   const VariantEntry& entry;
   Tuning tuning;
   std::deque<Scratch> scratch{};  // one for each lane
-  // For a path whose samples are batches of calls.
   bool has_run = false;
+  // For a path whose samples are batches of calls.
   std::optional<Batch> batch{};
   std::optional<Batch> lone_call{};
+  std::optional<Graph> graph{};          // for the path that replays one call
+  std::optional<Leftovers> leftovers{};  // if set, what each call finds in the SMs' memory
 };
+
+Tuning tuning_of(const Case& chosen);
 
 struct PathSetup {
   Session& session;
@@ -41,6 +47,7 @@ struct PathSetup {
   int offset = 0;
   std::int64_t chunk_items = 0;
   Launch launch = Launch::single;
+  bool replays = false;  // Every call but the first replays one CUDA graph.
 };
 
 /// Takes the caller's buffers to a variant and back, for any workload.
@@ -57,6 +64,8 @@ class Path {
 
   /// Every output and all scratch memory.
   void poison(unsigned char value);
+  /// What the variant's next calls find in the SMs' memory. With nothing, that is left alone.
+  void leave_on_chip(std::optional<Leftovers> leftovers) { variant_->leftovers = leftovers; }
   void freeze_scratch(bool frozen);
   std::optional<std::string> overrun() const;
 
@@ -94,9 +103,11 @@ class Path {
 
 std::unique_ptr<Path> make_resident_path(const PathSetup& setup);
 std::unique_ptr<Path> make_batched_path(const PathSetup& setup);
+std::unique_ptr<Path> make_replayed_path(const PathSetup& setup);
 std::unique_ptr<Path> make_travelling_path(const PathSetup& setup);
 
 inline std::unique_ptr<Path> make_path(const PathSetup& setup) {
+  if (setup.replays) return make_replayed_path(setup);
   if (setup.launch != Launch::single) return make_batched_path(setup);
   const bool stays_put = setup.kind.travel == Travel::none && setup.chunk_items == 0;
   return stays_put ? make_resident_path(setup) : make_travelling_path(setup);

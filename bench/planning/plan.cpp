@@ -40,6 +40,7 @@ void require_known(const std::vector<ExperimentInfo>& experiments, const Selecti
     require("parameter", axis.first, &ExperimentInfo::parameters);
   for (const Tunable& tunable : selection.tune)
     require("tunable", tunable.name, &ExperimentInfo::tunables);
+  includes_stress(selection.stress, Stress::none);  // This refuses an unknown kind.
   if (selection.input.empty()) return;
   if (selection.workloads.empty()) throw UsageError("--input needs a workload to be named");
   for (const ExperimentInfo& info : experiments) {
@@ -123,6 +124,10 @@ Plan make_plan(const std::vector<Experiment>& all, const Request& request) {
       if (selection.workloads.size() == 1) throw;
       throw UsageError(fmt::format("{}: {}", info.name, error.what()));
     }
+  }
+  // Kinds of stress that are named run alone.
+  if (!picks(selection.stress, every_stress)) {
+    std::erase_if(plan, [](const Job& job) { return job.stress == Stress::none; });
   }
   keep_cases(plan, [](const Case&) { return true; });
   if (plan.empty()) {

@@ -26,6 +26,8 @@ struct Proposal {
   /// If set, the items are cut into about this many chunks, of an awkward length.
   int awkward_chunks = 0;
   SamplingLimits limits{};
+  /// With a stress, it runs on no other `paths`, even if the user names them.
+  Stress stress = Stress::none;
 };
 
 /// Whether a list from a Selection takes in `name`.
@@ -40,6 +42,10 @@ std::vector<Proposal> preset_proposals(const WorkloadEntry& workload, Scope scop
 
 /// `fixed` holds what the user gave. With every size in it, there is nothing to sweep.
 std::vector<Proposal> verify_proposals(const WorkloadEntry& workload, const Request& request,
+                                       const ParamTexts& fixed);
+
+/// The inputs of the stresses that the selection names, or else of the cheap ones.
+std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Selection& selection,
                                        const ParamTexts& fixed);
 
 std::vector<const ParameterInfo*> size_parameters(const WorkloadEntry& workload);

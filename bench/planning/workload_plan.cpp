@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "planning/proposals.hpp"
+#include "planning/sizes.hpp"
 #include "warpgauge/kernels/pipeline/chunking.hpp"
 
 namespace warpgauge::bench {
@@ -63,18 +64,22 @@ std::string input_name(const std::filesystem::path& input) {
   return input.has_filename() ? input.filename() : input.parent_path().filename();
 }
 
-std::int64_t total_bytes(const Problem& problem) {
-  std::int64_t bytes = 0;
-  for (const BufferSpec& buffer : problem.buffers) bytes += buffer.bytes();
-  return bytes;
-}
-
 /// A kernel that works on host memory in place fetches a value over the link each time that it uses
 /// it. One call of a large matrix product then takes many seconds.
 bool rereads_over_link(const PathKind& path, const Problem& problem) {
   constexpr double most_flops_per_byte = 32;
   return path.crosses_link() && path.travel == Travel::none && problem.flops > 0x1p28 &&
          problem.flops > most_flops_per_byte * static_cast<double>(total_bytes(problem));
+}
+
+/// Hard inputs need an input, and only a floating-point output can hold a NaN.
+bool can_show(Stress stress, const Problem& problem) {
+  const auto is_float_output = [](const BufferSpec& buffer) {
+    return buffer.is_written() && buffer.element.is_floating();
+  };
+  if (stress != Stress::ties && stress != Stress::magnitude) return true;
+  return std::ranges::any_of(problem.buffers, &BufferSpec::is_read) &&
+         (stress == Stress::ties || std::ranges::any_of(problem.buffers, is_float_output));
 }
 
 class WorkloadPlanner {
@@ -96,10 +101,13 @@ class WorkloadPlanner {
             .seed = selection_.seed + proposal.seed_step,
             .offset = selection_.offset != 0 ? selection_.offset : proposal.offset,
             .limits = proposal.limits,
-            .size_was_named = size_was_named};
+            .size_was_named = size_was_named && !is_large(proposal.stress),
+            .stress = proposal.stress};
+    if (job.stress == Stress::stray) job.offset = 0;  // The edge decides where buffers start.
     if (proposal.optional && !size_was_named && !accepts_size(proposal.given)) return;
     const auto [problem, input_digest] = problems_.problem_for(job);
     if (request_.largest > 0 && problem->items > request_.largest && !size_was_named) return;
+    if (selection_.stress.empty() && !can_show(job.stress, *problem)) return;
     job.size_params = problem->size_params;
     job.notes = problem->notes;
     job.input_digest = input_digest;
@@ -141,17 +149,13 @@ class WorkloadPlanner {
     std::erase_if(sizes, [&](const auto& entry) {
       return std::ranges::count(size_parameters(workload_), entry.first, &ParameterInfo::name) == 0;
     });
-    try {
-      workload_.make(sizes, {});
-      return true;
-    } catch (const UsageError&) {
-      return false;
-    }
+    return try_problem(workload_, sizes) != nullptr;
   }
 
   bool runs_on(const PathKind& path, const Proposal& proposal, const Problem& problem) const {
     const bool too_large =
         proposal.most_host_bytes > 0 && total_bytes(problem) > proposal.most_host_bytes;
+    if (proposal.stress != Stress::none && !picks(proposal.paths, path.name)) return false;
     if (!selection_.paths.empty()) return picks(selection_.paths, path.name);
     if (too_large) return path.is_resident();
     return picks(proposal.paths, path.name);
@@ -159,6 +163,7 @@ class WorkloadPlanner {
 
   bool runs_on(const PathKind& path, const VariantEntry& variant, const Proposal& proposal) const {
     if (!can_run_on(variant, path)) return false;
+    if (proposal.stress != Stress::none && variant.name == "reference") return false;
     if (!selection_.variants.empty()) return picks(selection_.variants, variant.name);
     return !(proposal.rivals_stay_on_device && variant.options.for_comparison &&
              path.crosses_link());
@@ -188,6 +193,7 @@ class WorkloadPlanner {
     }
     core::Params& conditions = made.id.conditions;
     if (verifying()) conditions.emplace_back("seed", static_cast<std::int64_t>(job.seed));
+    if (job.stress != Stress::none) conditions.emplace_back("stress", stress_name(job.stress));
     if (job.offset != 0) conditions.emplace_back("offset", std::int64_t{job.offset});
     if (made.chunk_items != 0) conditions.emplace_back("chunk-items", made.chunk_items);
 
@@ -195,6 +201,7 @@ class WorkloadPlanner {
     const std::int64_t bytes = total_bytes(problem);
     made.device_bytes = pipelining::least_device_bytes(problem.layout(), path);
     made.host_bytes = (path.is_resident() ? 3 : 4) * bytes;
+    if (is_large(job.stress)) made.host_bytes = 0;  // Only the worker can tell what these need.
     const double bytes_per_second = path.is_resident() ? 4e9 : 1e9;
     made.seconds = (verifying() ? 0.002 : 0.03) + static_cast<double>(bytes) / bytes_per_second;
     return made;
@@ -203,7 +210,7 @@ class WorkloadPlanner {
   /// Proposals that come to the same input become one job, with each case once.
   void merge(Job job, const std::string& params) {
     const auto [entry, is_new] =
-        jobs_.try_emplace(std::tuple(params, job.seed, job.offset), plan_.size());
+        jobs_.try_emplace(std::tuple(params, job.seed, job.offset, job.stress), plan_.size());
     std::vector<Case> cases = std::exchange(job.cases, {});
     if (is_new) plan_.push_back(job);
     Job& kept = plan_[entry->second];
@@ -219,7 +226,7 @@ class WorkloadPlanner {
   const Request& request_;
   const Selection& selection_;
   Plan plan_;
-  std::map<std::tuple<std::string, std::uint64_t, int>, std::size_t> jobs_;
+  std::map<std::tuple<std::string, std::uint64_t, int, Stress>, std::size_t> jobs_;
   std::set<std::string> names_;
 };
 
@@ -233,6 +240,10 @@ Plan plan_workload(const WorkloadEntry& workload, const Request& request, Proble
   for (const ParamTexts& fixed : fixed_params(workload, request)) {
     for (const Proposal& proposal : verifying ? verify_proposals(workload, request, fixed)
                                               : preset_proposals(workload, scope)) {
+      planner.add(proposal, fixed);
+    }
+    if (request.scope != Scope::verify) continue;
+    for (const Proposal& proposal : stress_proposals(workload, request.selection, fixed)) {
       planner.add(proposal, fixed);
     }
   }

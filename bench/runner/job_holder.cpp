@@ -8,12 +8,19 @@
 namespace warpgauge::bench {
 
 std::string input_key(const Job& job) {
-  return fmt::format("{} {} {} {} {}", job.experiment, job.given, job.input, job.seed, job.offset);
+  return fmt::format("{} {} {} {} {} {}", job.experiment, job.given, job.input, job.seed,
+                     job.offset, static_cast<int>(job.stress));
+}
+
+Edge edge_of(const Job& job) {
+  if (job.stress != Stress::stray) return Edge::none;
+  return job.seed % 2 == 1 ? Edge::end : Edge::start;
 }
 
 OpenJob& JobHolder::open(const Job& job) {
   if (job_ && key_ == input_key(job)) return *job_;
   job_.reset();
+  session_.memory().set_edge(edge_of(job));
   const auto name_of = [](const Experiment& experiment) { return experiment.info.name; };
   try {
     job_ = std::ranges::find(experiments_, job.experiment, name_of)->open(job, session_);

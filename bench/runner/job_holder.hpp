@@ -27,6 +27,9 @@ class JobHolder {
   std::string key_;
 };
 
+/// Where the job's device buffers touch unmapped addresses.
+Edge edge_of(const Job& job);
+
 /// Equal for the jobs that have the same input.
 std::string input_key(const Job& job);
 

@@ -1,3 +1,6 @@
+#include <functional>
+
+#include "runner/causes.hpp"
 #include "runner/sanitizer.hpp"
 #include "warpgauge/bench/path_kinds.hpp"
 #include "warpgauge/bench/pitfalls.hpp"
@@ -29,6 +32,10 @@ Outcome PitfallRunner::run(const Pitfall& pitfall, const std::string& variant) {
   for (const auto& [name, value] : parse_param_texts(pitfall.params)) {
     selection.params.push_back({name, {value}});
   }
+  if (!pitfall.stress.empty()) {
+    selection.stress = {pitfall.stress};
+    return run_stressed(selection);
+  }
   const Job job = make_plan(registry_, {selection}).front();
   const bool is_broken = variant == pitfall.name;
   if (is_broken && !pitfall.sanitizer.empty()) {
@@ -36,6 +43,19 @@ Outcome PitfallRunner::run(const Pitfall& pitfall, const std::string& variant) {
   }
   supervisor_.set_timeout(is_broken ? pitfall.timeout_seconds : Pitfall{}.timeout_seconds);
   return supervisor_.run(job, job.cases.front());
+}
+
+Outcome PitfallRunner::run_stressed(const Selection& selection) {
+  supervisor_.set_timeout(Pitfall{}.timeout_seconds);
+  const RunCase run_case = std::bind_front(&Supervisor::run, &supervisor_);
+  for (const Job& job : make_plan(registry_, {selection, Scope::verify})) {
+    CaseResult result{job, job.cases.front(), run_case(job, job.cases.front())};
+    if (result.outcome.failed()) {
+      result.outcome.message.insert(0, find_cause(registry_, run_case, result));
+    }
+    if (result.outcome.verdict != Verdict::passed) return result.outcome;
+  }
+  return {};
 }
 
 }  // namespace warpgauge::bench

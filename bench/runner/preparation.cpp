@@ -91,6 +91,9 @@ std::string reproduce_command(const std::string& program, const CaseResult& resu
     command.push_back("--launch=" + core::to_text(*launch));
   }
   if (settings.check_every_sample) command.emplace_back("--check-every-sample");
+  if (result.job.stress != Stress::none) {
+    command.push_back("--stress=" + stress_name(result.job.stress));
+  }
   if (settings.exact_buffers) command.emplace_back("--sanitize");
   return shell_text(command);
 }

@@ -84,7 +84,11 @@ Outcome Sanitizer::run(const Job& job, const Case& chosen) {
   std::filesystem::remove(folder_ / log_name);
   if (found.empty()) return outcome;
   if (is_own_trouble(found)) throw cannot_work(found);
-  return {Verdict::wrong, fmt::format("{}: {}", tool_, found)};
+  const char* fix = tool_ == "racecheck"
+                        ? ". Two threads use the same shared memory with no barrier between them: "
+                          "put __syncthreads() there, or __syncwarp() within a warp"
+                        : "";
+  return {Verdict::wrong, fmt::format("{}: {}{}", tool_, found, fix)};
 }
 
 void Sanitizer::finish() {

@@ -2,20 +2,21 @@
 
 #include <optional>
 
+#include "planning/sizes.hpp"
+#include "warpgauge/bench/stopwatch.hpp"
+
 namespace warpgauge::bench {
 namespace {
+
+constexpr double most_seconds = 5;
 
 /// The case with one size changed, or nothing if the workload refuses that size.
 std::optional<CaseResult> resized(const Registry& registry, CaseResult result,
                                   const std::string& name, std::int64_t size) {
-  std::erase_if(result.job.given, [&](const auto& entry) { return entry.first == name; });
-  result.job.given.emplace_back(name, std::to_string(size));
-  try {
-    result.chosen.id.params =
-        registry.workload(result.job.experiment).make(result.job.given, {})->params;
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
+  result.job.given = with_size(result.job.given, name, size);
+  const auto problem = try_problem(registry.workload(result.job.experiment), result.job.given);
+  if (!problem) return std::nullopt;
+  result.chosen.id.params = problem->params;
   return result;
 }
 
@@ -25,10 +26,11 @@ CaseResult shrink(const Registry& registry, const RunCase& run, CaseResult faili
   // Each crash costs a new worker, and each hang a whole time-out.
   if (failing.outcome.verdict != Verdict::wrong || !failing.job.input.empty()) return failing;
   const std::vector<std::string> sizes = failing.job.size_params;
+  const Stopwatch watch;
   for (const std::string& name : sizes) {
     std::int64_t passes = -1;
-    std::int64_t fails = std::get<std::int64_t>(*core::find(failing.chosen.id.params, name));
-    while (fails - passes > 1) {
+    std::int64_t fails = size_of(failing.chosen.id.params, name);
+    while (fails - passes > 1 && watch.seconds() < most_seconds) {
       const std::int64_t size = (passes + fails) / 2;
       std::optional<CaseResult> smaller = resized(registry, failing, name, size);
       if (smaller) smaller->outcome = run(smaller->job, smaller->chosen);

@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <functional>
-#include <set>
 
+#include "runner/causes.hpp"
 #include "runner/preparation.hpp"
 #include "runner/sanitizer.hpp"
+#include "validation/case_failure.hpp"
 #include "warpgauge/bench/shrink.hpp"
+#include "warpgauge/core/path.hpp"
 
 namespace warpgauge {
 namespace {
@@ -12,14 +15,42 @@ using namespace bench;
 
 constexpr std::int64_t largest_under_sanitizer = 1 << 16;
 
+Outcome run_in_worker(Supervisor& supervisor, const Job& job, const Case& chosen) {
+  Outcome outcome = supervisor.run(job, chosen);
+  if (!outcome.failed()) return outcome;
+  // What the variant keeps on the host may now be out of step with the GPU.
+  if (job.stress == Stress::graph) supervisor.retire_worker();
+  // A kernel or a reference may index with its input, so here only a NaN or an infinity counts.
+  if (job.stress == Stress::magnitude && outcome.verdict != Verdict::wrong) {
+    return {Verdict::unsupported, outside_domain + outcome.message};
+  }
+  return outcome;
+}
+
+CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResult failing) {
+  const std::string cause = find_cause(registry, run_case, failing);
+  // A race does not show at every try, a size past 2^31 is itself the finding, and each failed
+  // graph costs a new worker.
+  const Stress stress = failing.job.stress;
+  if (stress != Stress::races && stress != Stress::huge && stress != Stress::graph) {
+    failing = shrink(registry, run_case, std::move(failing));
+  }
+  failing.outcome.message.insert(0, cause);
+  return failing;
+}
+
+/// Whether this variant has failed on this path, on any input.
+bool has_failed(const Preparation& prepared, const Case& chosen) {
+  return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
+    return subject_of(failure.id) == subject_of(chosen.id);
+  });
+}
+
 /// One pass over the plan. `sanitizer` names the tool that `run_case` uses, if any.
 void verify_plan(Preparation& prepared, const RunCase& run_case, const std::string& sanitizer) {
   const RunOptions& options = prepared.options;
   const std::string title = sanitizer.empty() ? "" : "Under " + sanitizer + ", running";
   options.observer->starting_pass(title, prepared.plan, prepared.results);
-  std::set<std::string> failed;
-  for (const core::Failure& failure : prepared.results.failures)
-    failed.insert(subject_of(failure.id));
 
   for (const Job& job : prepared.plan) {
     for (Case chosen : job.cases) {
@@ -27,10 +58,10 @@ void verify_plan(Preparation& prepared, const RunCase& run_case, const std::stri
       options.observer->starting(chosen);
       // One diagnosis says more than hundreds like it.
       CaseResult result{job, chosen, {Verdict::unsupported, "not run after its first failure"}};
-      if (!failed.contains(subject_of(chosen.id))) result.outcome = run_case(job, chosen);
+      if (!has_failed(prepared, chosen)) result.outcome = run_case(job, chosen);
       if (result.outcome.failed()) {
-        failed.insert(subject_of(chosen.id));
-        if (sanitizer.empty()) result = shrink(*options.registry, run_case, std::move(result));
+        options.observer->failing(result);
+        if (sanitizer.empty()) result = explained(*options.registry, run_case, std::move(result));
       }
       prepared.record(result, options.settings);
     }
@@ -49,6 +80,42 @@ void verify_under_sanitizers(Preparation& prepared) {
   }
 }
 
+/// Inputs outside its domain may make a reference write out of bounds. So these jobs come last, and
+/// run in the caller's own process only if it asks for them.
+void isolate_magnitude(Preparation& prepared, const Selection& selection) {
+  const auto is_magnitude = [](const Job& job) { return job.stress == Stress::magnitude; };
+  if (!prepared.options.isolation.enabled && selection.stress.empty()) {
+    std::erase_if(prepared.plan, is_magnitude);
+  }
+  std::ranges::stable_partition(prepared.plan, std::not_fn(is_magnitude));
+}
+
+/// The small cases on which racecheck adds to the `races` stress, if that is in the plan.
+Plan racecheck_plan(Preparation& prepared, Selection selection) {
+  if (std::ranges::count(prepared.plan, Stress::races, &Job::stress) == 0) return {};
+  selection.stress.clear();
+  selection.paths = {std::string(core::device_path.name)};
+  return prepared.supervisor->plan({.selection = selection,
+                                    .scope = Scope::sanitize,
+                                    .cold_cache = prepared.options.settings.cold_cache,
+                                    .largest = largest_under_sanitizer});
+}
+
+/// Where racecheck cannot run, its cases are listed as skipped.
+void verify_under_racecheck(Preparation& prepared) {
+  try {
+    if (!prepared.options.isolation.enabled) throw MachineError("it needs worker processes");
+    prepared.options.sanitizers = {"racecheck"};
+    verify_under_sanitizers(prepared);
+  } catch (const MachineError& lack) {
+    for (const Job& job : prepared.plan) {
+      for (const Case& chosen : job.cases) {
+        prepared.results.skipped.push_back({chosen.id, std::string("racecheck: ") + lack.what()});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 core::Results verify(const Selection& selection, const RunOptions& run_options) {
@@ -56,6 +123,9 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
   const bool sanitizes = !options.sanitizers.empty();
   if (sanitizes && !options.isolation.enabled)
     throw UsageError("--sanitize needs worker processes");
+  if (sanitizes && !selection.stress.empty()) {
+    throw UsageError("--stress and --sanitize are separate runs; give one of them");
+  }
   if (sanitizes && options.largest == 0) options.largest = largest_under_sanitizer;
 
   Preparation prepared(selection, options, Mode::verify,
@@ -63,9 +133,21 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
   prepared.results.skipped = fit_to_machine(prepared.plan, prepared.supervisor->inventory());
   if (sanitizes) {
     verify_under_sanitizers(prepared);
-  } else {
-    verify_plan(prepared, std::bind_front(&Supervisor::run, prepared.supervisor.get()), {});
+    return std::move(prepared.results);
   }
+
+  isolate_magnitude(prepared, selection);
+  Plan for_racecheck = racecheck_plan(prepared, selection);
+  verify_plan(prepared, std::bind_front(run_in_worker, std::ref(*prepared.supervisor)), {});
+  if (selection.stress.empty()) {
+    // Unless they were asked for, the stresses are extras that run where they apply.
+    std::erase_if(prepared.results.skipped, [](const core::Skip& skip) {
+      return core::find(skip.id.conditions, "stress") != nullptr;
+    });
+  }
+  prepared.plan = std::move(for_racecheck);
+  keep_cases(prepared.plan, [&](const Case& each) { return !has_failed(prepared, each); });
+  if (!prepared.plan.empty()) verify_under_racecheck(prepared);
   return std::move(prepared.results);
 }
 

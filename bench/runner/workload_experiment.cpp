@@ -6,8 +6,11 @@
 #include "planning/proposals.hpp"
 #include "registry/buffer_files.hpp"
 #include "runner/experiment.hpp"
+#include "runner/large_job.hpp"
+#include "runner/stressed_case.hpp"
 #include "runner/time_flags.hpp"
 #include "validation/checked_calls.hpp"
+#include "validation/hard_draws.hpp"
 #include "validation/referee.hpp"
 
 namespace warpgauge::bench {
@@ -15,29 +18,28 @@ namespace {
 
 constexpr std::uint64_t fresh_seed_mask = 0x5bd1e995'9e3779b9;
 
-Tuning to_tuning(const core::Params& settings) {
-  Tuning tuning;
-  for (const auto& [name, value] : settings) tuning[name] = std::get<std::int64_t>(value);
-  return tuning;
-}
-
 /// What a workload's case borrows from its job.
 struct SharedByCases {
   Path& path;
   Inspector& inspector;
   const Dataset& data;
   const Dataset* fresh_data;  // a second input, for the last check; null if there is none
+  Stress stress;
 };
 
 class WorkloadCase final : public OpenCase {
  public:
-  WorkloadCase(const SharedByCases& shared, const VariantEntry& variant, const core::Params& tuning)
+  WorkloadCase(const SharedByCases& shared, const VariantEntry& variant, const Case& chosen)
       : shared_(shared),
         setup_(shared.path.setup()),
-        variant_{variant, to_tuning(tuning)},
+        variant_{variant, tuning_of(chosen)},
         calls_(setup_.session, shared.path, shared.inspector) {
     if (settings().mode == Mode::time && setup_.kind.on_gpu && setup_.problem.flops > 0) {
       setup_.session.calibrate_arithmetic(arithmetic());
+    }
+    if (settings().mode == Mode::verify && setup_.caller.memory() == Memory::device &&
+        !setup_.session.instrumented()) {
+      calls_.dirty_on_chip_memory_for(chosen);
     }
     shared_.path.use(variant_);
     calls_.first(shared_.data);
@@ -51,6 +53,7 @@ class WorkloadCase final : public OpenCase {
   void finish() override {
     shared_.path.use(variant_);
     if (settings().mode == Mode::compute) deliver_answer();
+    if (shared_.stress == Stress::races) calls_.beside_competitor();
     if (shared_.fresh_data == nullptr) return;
     shared_.path.freeze_scratch(false);  // A rival that has finished has loaded the fresh input.
     if (setup_.kind.on_gpu && !setup_.session.instrumented()) {
@@ -117,21 +120,27 @@ class WorkloadJob final : public OpenJob {
               Session& session)
       : workload_(workload),
         offset_(job.offset),
+        stress_(job.stress),
         session_(session),
         problem_(std::move(problem)),
-        data_(choose_referee(workload, job, *problem_, session), job.seed),
+        data_(choose_referee(workload, job, *problem_, session), job.seed,
+              {job.stress, hard_draws(job, workload.verification.domain)}),
         inspector_(session.memory(), *problem_) {
     const Mode mode = session.settings().mode;
-    if (mode == Mode::time || mode == Mode::verify) {
+    // Of the stresses, only a graph's replay gains anything from a second input.
+    const bool is_plain = stress_ == Stress::none && (mode == Mode::time || mode == Mode::verify);
+    if (is_plain || stress_ == Stress::graph) {
       fresh_data_.emplace(data_, job.seed ^ fresh_seed_mask);
     }
   }
 
   std::unique_ptr<OpenCase> open(const Case& chosen) override {
+    const VariantEntry& variant = workload_.variant(chosen.id.variant);
+    require_accepts(variant, *problem_, stress_);
     Path& path = path_for(core::path_named(chosen.id.path), chosen.chunk_items, chosen.launch);
-    return std::make_unique<WorkloadCase>(
-        SharedByCases{path, inspector_, data_, fresh_data_ ? &*fresh_data_ : nullptr},
-        workload_.variant(chosen.id.variant), chosen.id.tuning);
+    const SharedByCases shared{path, inspector_, data_, fresh_data_ ? &*fresh_data_ : nullptr,
+                               stress_};
+    return blaming_stress(std::make_unique<WorkloadCase>(shared, variant, chosen), stress_);
   }
 
   void drop_buffers() override {
@@ -150,13 +159,15 @@ class WorkloadJob final : public OpenJob {
     if (!path_ || &path_->setup().kind != &kind || path_->setup().chunk_items != chunk_items ||
         path_->setup().launch != launch) {
       path_.reset();
-      path_ = make_path({session_, *problem_, kind, *caller_, offset_, chunk_items, launch});
+      path_ = make_path({session_, *problem_, kind, *caller_, offset_, chunk_items, launch,
+                         stress_ == Stress::graph});
     }
     return *path_;
   }
 
   const WorkloadEntry& workload_;
   int offset_;
+  Stress stress_;
   Session& session_;
   std::shared_ptr<const Problem> problem_;
   Dataset data_;
@@ -181,7 +192,10 @@ Experiment workload_experiment(const WorkloadEntry& workload) {
   const auto plan = [&workload, problems](const Request& request) {
     return plan_workload(workload, request, *problems);
   };
-  const auto open = [&workload, problems](const Job& job, Session& session) {
+  const auto open = [&workload, problems](const Job& job,
+                                          Session& session) -> std::unique_ptr<OpenJob> {
+    if (job.stress != Stress::none) require_applies(workload, job.stress);
+    if (is_large(job.stress)) return open_large_job(workload, job, session);
     const auto [problem, input_digest] = problems->problem_for(job);
     if (job.input_digest != 0 && input_digest != job.input_digest) {
       throw Unsupported(job.input + " has changed since the run began");

@@ -18,6 +18,10 @@ struct WrongResult : CaseFailure {
   explicit WrongResult(const std::string& diagnosis) : CaseFailure(Verdict::wrong, diagnosis) {}
 };
 
+/// How the reason starts when the `magnitude` stress is skipped because it broke something else.
+inline constexpr const char* outside_domain =
+    "large inputs seem to be outside the workload's domain, which Verification::domain can state: ";
+
 /// For a catch block: what the exception means for the case. A UsageError or a MachineError is no
 /// fault of the case's, and is thrown on.
 CaseFailure current_failure(const core::CaseId& id);

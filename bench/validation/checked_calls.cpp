@@ -25,6 +25,10 @@ Sample CheckedCalls::call(bool cold, std::optional<unsigned char> late_poison) {
 void CheckedCalls::poison() {
   poison_ = poisons[checked_ % poisons.size()];
   path_->poison(poison_);
+  if (!dirtied_for_) return;
+  const auto byte_if = [this](bool is_dirty) { return is_dirty ? poison_ : std::uint8_t{0}; };
+  path_->leave_on_chip(Leftovers{.in_shared_memory = byte_if(dirtied_for_->dirty_shared_memory),
+                                 .in_variables = byte_if(dirtied_for_->dirty_variables)});
 }
 
 std::optional<std::string> CheckedCalls::objection(const Dataset& data, bool inputs_too) {
@@ -62,6 +66,26 @@ Sample CheckedCalls::again(bool checked, bool cold) {
   require_right("right on its first call, but not on a later one: ");
   reproducible_ = reproducible_ && inspector_->fingerprint() == first_fingerprint_;
   return sample;
+}
+
+void CheckedCalls::beside_competitor() {
+  constexpr int most_calls = 300;
+  constexpr double most_seconds = 0.5;
+  constexpr double competitor_seconds = 300e-6;  // The timer's delay takes a third of this.
+  constexpr int word_bits = 20;
+  const auto memory = session_->memory().allocate(Memory::device, sizeof(unsigned) << word_bits);
+  const Stream side;
+  // The kernels that dirty the SMs would wait for the competitor to leave.
+  dirtied_for_.reset();
+  path_->leave_on_chip(std::nullopt);
+  const Stopwatch watch;
+  for (int number = 0; number < most_calls && watch.seconds() < most_seconds; ++number) {
+    poison();
+    queue_competitor(competitor_seconds, reinterpret_cast<unsigned*>(memory.get()),
+                     1U << (number % (word_bits + 1)), session_->gpu(), side.get());
+    call(false);
+    require_right("");
+  }
 }
 
 void CheckedCalls::on_fresh_input(const Dataset& data) {

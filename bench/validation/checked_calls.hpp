@@ -14,10 +14,15 @@ class CheckedCalls {
   CheckedCalls(Session& session, Path& path, Inspector& inspector)
       : session_(&session), path_(&path), inspector_(&inspector) {}
 
+  /// From now on, each checked call finds poison in the SMs' memory, or zeros where the case says.
+  void dirty_on_chip_memory_for(const Case& chosen) { dirtied_for_ = chosen; }
+
   /// Loads the input, and makes and checks the first call.
   void first(const Dataset& data);
   /// Another call on that input.
   Sample again(bool checked, bool cold = false);
+  /// Many more checked calls, each while another kernel competes for the GPU.
+  void beside_competitor();
   /// New contents in the same buffers, against a variant that replays an earlier answer. Scratch
   /// must not be frozen, since the variant may need more for them.
   void on_fresh_input(const Dataset& data);
@@ -39,6 +44,7 @@ class CheckedCalls {
   Path* path_;
   Inspector* inspector_;
   const Dataset* data_ = nullptr;
+  std::optional<Case> dirtied_for_;
   unsigned char poison_ = 0;
   int checked_ = 0;
   std::uint64_t first_fingerprint_ = 0;

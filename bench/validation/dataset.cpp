@@ -2,6 +2,7 @@
 
 #include "gpu/memory_system.hpp"
 #include "gpu/nvtx.hpp"
+#include "validation/float_faults.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -23,16 +24,49 @@ HostCopies make_inputs(const Problem& problem, std::uint64_t seed, const RawView
   return inputs;
 }
 
+HostCopies make_hard_inputs(const Problem& problem, std::uint64_t seed, const Hardness& hardness) {
+  HostCopies plain = make_inputs(problem, seed, nullptr);
+  if (!hardness.draws) return plain;
+
+  // Both start with the same bytes, so that those which a generator never writes agree.
+  HostCopies hard(problem, &BufferSpec::is_read);
+  const auto copy_plain = [&](std::size_t i) {
+    copy_on_host({hard.views()[i].data, plain.views()[i].data, problem.buffers[i].bytes()});
+  };
+  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    if (problem.buffers[i].is_read()) copy_plain(i);
+  }
+  Random random(seed, hardness.draws.get());
+  problem.generate(hard.views(), random);
+
+  bool differs = false;
+  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    const BufferSpec& spec = problem.buffers[i];
+    if (!spec.is_read()) continue;
+    // An integer that was made from a scaled draw may be an index, now out of range.
+    if (hardness.stress == Stress::magnitude && spec.element.as_integer != nullptr) copy_plain(i);
+    differs = differs || !same_bytes(hard.views()[i].data, plain.views()[i].data, spec.bytes());
+  }
+  if (!differs) throw Unsupported("it changes no number that the generator draws here");
+  return hard;
+}
+
 }  // namespace
 
-Dataset::Dataset(const Referee& referee, std::uint64_t seed)
-    : Dataset(referee, make_inputs(*referee.problem, seed, nullptr)) {}
+Dataset::Dataset(const Referee& referee, std::uint64_t seed, const Hardness& hardness)
+    : Dataset(referee, make_hard_inputs(*referee.problem, seed, hardness), hardness.stress) {
+  if (stress_ == Stress::ties && !outputs_are_finite(*referee.problem, answer())) {
+    throw Unsupported("the reference has no finite answer for this input");
+  }
+}
 
 Dataset::Dataset(const Dataset& first, std::uint64_t seed)
-    : Dataset(first.referee_, make_inputs(*first.referee_.problem, seed, &first.inputs())) {}
+    : Dataset(first.referee_, make_inputs(*first.referee_.problem, seed, &first.inputs()),
+              Stress::none) {}
 
-Dataset::Dataset(const Referee& referee, HostCopies inputs)
+Dataset::Dataset(const Referee& referee, HostCopies inputs, Stress stress)
     : referee_(referee),
+      stress_(stress),
       inputs_(std::move(inputs)),
       answer_(referee, inputs_.views()),
       expected_(referee.problem->expect(answer_.views())) {

@@ -6,15 +6,23 @@
 
 #include "validation/answer.hpp"
 #include "validation/derived_check.hpp"
+#include "warpgauge/bench/stress.hpp"
 #include "warpgauge/core/results.hpp"
 
 namespace warpgauge::bench {
+
+/// What makes an input hard, if anything does.
+struct Hardness {
+  Stress stress = Stress::none;
+  std::shared_ptr<const detail::Draws> draws{};
+};
 
 /// One input and the reference's answer for it, shared by every variant and path.
 class Dataset {
  public:
   /// Read from the problem's file or folder if it has one, and otherwise generated from the seed.
-  Dataset(const Referee& referee, std::uint64_t seed);
+  /// A hard input that cannot be made, or that has no finite answer, is Unsupported.
+  Dataset(const Referee& referee, std::uint64_t seed, const Hardness& hardness = {});
   /// A fresh input for the same buffers. It is generated, but keeps the constants of `first`.
   Dataset(const Dataset& first, std::uint64_t seed);
   Dataset(const Dataset&) = delete;
@@ -26,15 +34,19 @@ class Dataset {
   const RawViews& answer() const { return answer_.views(); }
   Traffic traffic() const;
 
+  /// Whether it is so far from the workload's own inputs that no tolerance applies.
+  bool is_magnified() const { return stress_ == Stress::magnitude; }
+
   /// Holds outputs to the answer, with the workload's check or a derived tolerance.
   void check(const RawViews& got, Checker& checker) const;
   /// Adds which reference was used, and the derived tolerance.
   void describe(core::Row& row) const;
 
  private:
-  Dataset(const Referee& referee, HostCopies inputs);
+  Dataset(const Referee& referee, HostCopies inputs, Stress stress);
 
   Referee referee_;
+  Stress stress_;
   HostCopies inputs_;
   Answer answer_;
   std::any expected_;

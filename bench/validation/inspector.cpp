@@ -6,6 +6,7 @@
 
 #include "validation/case_failure.hpp"
 #include "validation/diagnosis.hpp"
+#include "validation/float_faults.hpp"
 #include "warpgauge/kernels/pipeline/chunking.hpp"
 
 namespace warpgauge::bench {
@@ -19,7 +20,11 @@ Inspector::Inspector(MemorySystem& memory, const Problem& problem)
     : memory_(&memory), problem_(&problem), outputs_(problem, &BufferSpec::is_written) {}
 
 double Inspector::check_outputs(const Path& path, const Dataset& data, unsigned char poison) {
-  if (const auto overrun = path.overrun()) throw WrongResult(*overrun);
+  if (const auto overrun = path.overrun()) {
+    // A kernel may index with its input, and so rely on the range that the generator has.
+    if (data.is_magnified()) throw Unsupported(outside_domain + *overrun);
+    throw WrongResult(*overrun);
+  }
 
   RawViews& got = latest_ = data.answer();
   Checker checker(memory_->exact() ? std::nullopt : std::optional(poison));
@@ -32,9 +37,14 @@ double Inspector::check_outputs(const Path& path, const Dataset& data, unsigned 
     if (spec.has_padding()) check_padding(i, data, poison);
     if (spec.is_count) checker.exact_elements(elements_of(spec, got[i]), data.answer()[i].data);
   }
+  if (data.is_magnified()) {
+    require_finite(*problem_, got, data.answer(), poison);
+    return 0;
+  }
   data.check(got, checker);
-  if (!checker.passed()) throw WrongResult(diagnose(checker, *problem_, got));
-  return checker.error_share();
+  if (checker.passed()) return checker.error_share();
+  throw WrongResult(diagnose(checker, *problem_, got) +
+                    precision_hint(*problem_, got, data.answer()));
 }
 
 /// A variant must leave the padding of a strided output alone. It then gets the answer's padding,

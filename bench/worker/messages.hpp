@@ -70,6 +70,7 @@ void each_field(Request& request, auto&& field) {
   field("offset", selection.offset);
   field("chunk_items", selection.chunk_items);
   field("generates_missing_inputs", selection.generates_missing_inputs);
+  field("stress", selection.stress);
   field("scope", request.scope);
   field("cold_cache", request.cold_cache);
   field("largest", request.largest);
@@ -92,6 +93,7 @@ void each_field(Job& job, auto&& field) {
   field("notes", job.notes);
   field("cases", job.cases);
   field("input_digest", job.input_digest);
+  field("stress", job.stress);
 }
 
 void each_field(Case& chosen, auto&& field) {
@@ -103,6 +105,8 @@ void each_field(Case& chosen, auto&& field) {
   field("seconds", chosen.seconds);
   field("launch", chosen.launch);
   field("kind", chosen.kind);
+  field("dirty_shared_memory", chosen.dirty_shared_memory);
+  field("dirty_variables", chosen.dirty_variables);
 }
 
 void each_field(Turn& turn, auto&& field) {

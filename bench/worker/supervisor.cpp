@@ -66,8 +66,9 @@ void Supervisor::open(const Job& job, const Case& chosen) {
       input_failure_ = {failure.verdict, failure.what()};
     }
   }
-  throw CaseFailure(input_failure_.verdict,
-                    "while making the input and its reference: " + input_failure_.message);
+  const bool is_refusal = input_failure_.verdict == Verdict::unsupported;
+  const std::string when = is_refusal ? "" : "while making the input and its reference: ";
+  throw CaseFailure(input_failure_.verdict, when + input_failure_.message);
 }
 
 Outcome Supervisor::run(const Job& job, const Case& chosen) {

@@ -11,9 +11,15 @@ namespace {
 
 using bench::Pitfall;
 
-/// Returns whether it was caught.
-bool show(bench::PitfallRunner& runner, const Pitfall& pitfall) {
+enum class Showing { caught, missed, skipped };
+
+Showing show(bench::PitfallRunner& runner, const Pitfall& pitfall) {
   const auto [outcome, control, caught] = runner.demonstrate(pitfall);
+  if (control.verdict == bench::Verdict::out_of_memory ||
+      control.verdict == bench::Verdict::unsupported) {
+    print_to(stdout, "skipped {}: {}\n\n", pitfall.name, control.message);
+    return Showing::skipped;
+  }
   print_to(stdout, "{} {}\n  Mistake:   {}\n  Diagnosis: {}\n  Fix:       {}\n",
            caught ? "caught" : "MISSED", pitfall.name, pitfall.mistake,
            outcome.failed() ? outcome.message : "none", pitfall.fix);
@@ -22,7 +28,7 @@ bool show(bench::PitfallRunner& runner, const Pitfall& pitfall) {
   }
   print_to(stdout, "\n");
   std::fflush(stdout);
-  return caught;
+  return caught ? Showing::caught : Showing::missed;
 }
 
 }  // namespace
@@ -49,16 +55,17 @@ int pitfalls_command(const Invocation& call) {
   }
 
   bench::PitfallRunner runner(device);
-  int shown = 0;
-  int caught = 0;
+  std::vector<Showing> showings;
   for (const Pitfall& pitfall : bench::pitfalls()) {
     const bool allowed = (faults || !pitfall.faults) && (sanitize || pitfall.sanitizer.empty());
     if (names.empty() ? !allowed : std::ranges::count(names, pitfall.name) == 0) continue;
-    ++shown;
-    caught += show(runner, pitfall) ? 1 : 0;
+    showings.push_back(show(runner, pitfall));
   }
+  const auto caught = std::ranges::count(showings, Showing::caught);
+  const auto shown = caught + std::ranges::count(showings, Showing::missed);
   print_to(stdout, "Caught {} of {}.\n", caught, shown);
-  if (const auto left = std::ssize(bench::pitfalls()) - shown; left > 0 && names.empty()) {
+  if (const auto left = std::ssize(bench::pitfalls()) - std::ssize(showings);
+      left > 0 && names.empty()) {
     print_to(stdout, "{} more need --faults or --sanitize.\n", left);
   }
   return caught == shown ? exit_status::ok : exit_status::wrong;

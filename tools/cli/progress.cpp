@@ -55,6 +55,11 @@ void Progress::finished(const bench::CaseResult& result) {
   lacked_memory_ = lacked_memory_ || result.lacked_memory();
 }
 
+void Progress::failing(const bench::CaseResult& result) {
+  erase();
+  print_to(stderr, "{} fails: {}\n", result.chosen.id.name(), result.outcome.message);
+}
+
 int Progress::exit_status_for(const core::Results& results) const {
   if (!results.failures.empty()) return exit_status::wrong;
   if (lacked_memory_) throw MachineError("a size that was asked for does not fit the free memory");

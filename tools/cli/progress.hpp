@@ -18,6 +18,7 @@ class Progress : public RunObserver {
                      const core::Results& results) override;
   void starting(const bench::Case& chosen) override;
   void finished(const bench::CaseResult& result) override;
+  void failing(const bench::CaseResult& result) override;
   void ending_early(const core::Results& /*results*/) override { erase(); }
 
   /// For the run that it has followed. Where the machine is at fault, it throws a MachineError.

@@ -2,6 +2,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "printing.hpp"
 #include "progress.hpp"
 #include "setup.hpp"
@@ -11,6 +13,48 @@
 
 namespace warpgauge::tools {
 namespace {
+
+/// One line for each reason. A stress is mostly left out for all of a workload's variants at once.
+void print_skips(const core::Results& results) {
+  struct Group {
+    int cases = 0;
+    std::set<std::string> variants;
+  };
+  std::map<std::pair<std::string, std::string>, Group> groups;
+  std::set<std::string> failed;
+  for (const core::Failure& failure : results.failures)
+    failed.insert(bench::subject_of(failure.id));
+  for (const core::Skip& skip : results.skipped) {
+    const std::string subject = bench::subject_of(skip.id);
+    const core::Value* stress = core::find(skip.id.conditions, "stress");
+    const bool by_stress = stress != nullptr && !failed.contains(subject);
+    Group& group = groups[{
+        by_stress ? skip.id.workload + " under the stress " + core::to_text(*stress) : subject,
+        skip.reason}];
+    ++group.cases;
+    if (by_stress) group.variants.insert(skip.id.variant);
+  }
+  for (const auto& [key, group] : groups) {
+    const std::string variants =
+        group.variants.empty() ? "" : fmt::format(" ({})", fmt::join(group.variants, ", "));
+    print_to(stdout, "skipped {} of {}{}: {}\n", group.cases, key.first, variants, key.second);
+  }
+}
+
+/// `--stress` may stand alone, so it takes the next word only if that is no option or workload.
+Arguments with_stress_value(const Invocation& call) {
+  Arguments arguments = call.arguments;
+  const auto experiments = bench::list_experiments(call.registry);
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (*word != "--stress") continue;
+    const auto next = word + 1;
+    if (next == arguments.end() || next->starts_with('-') ||
+        std::ranges::count(experiments, *next, &bench::ExperimentInfo::name) > 0) {
+      *word += std::string("=") + bench::every_stress;
+    }
+  }
+  return arguments;
+}
 
 void print_summary(const core::Results& results) {
   struct Count {
@@ -30,10 +74,7 @@ void print_summary(const core::Results& results) {
              name, count.passed, count.paths.size(), count.paths.size() == 1 ? "" : "s",
              100 * count.error_share);
   }
-  std::map<std::string, int> skips;
-  for (const core::Skip& skip : results.skipped)
-    ++skips[bench::subject_of(skip.id) + ": " + skip.reason];
-  for (const auto& [why, count] : skips) print_to(stdout, "skipped {} of {}\n", count, why);
+  print_skips(results);
   for (const core::Failure& failure : results.failures) {
     print_to(stdout, "\nFAILED ({}) {}\n  {}\n  Reproduce: {}\n", failure.status, failure.id.name(),
              failure.message, failure.reproduce);
@@ -63,9 +104,17 @@ int verify_command(const Invocation& call) {
   Options options(
       "verify [WORKLOAD...] [OPTIONS]",
       "Checks variants without timing them: empty, single, ragged and misaligned inputs,\n"
-      "each workload's hard cases, and several seeds. A failure is narrowed to the "
-      "smallest\nsize that can be found.",
+      "each workload's hard cases, and several seeds. A failure gets its cause,\n"
+      "and is narrowed to the smallest size that can be found.",
       "verify compact --variant tuned --path device");
+  options.repeated("stress", "[KIND,...]",
+                   "add the costly defences against latent bugs, or run only these: unset, stray, "
+                   "ties, graph, races, thin, huge, magnitude",
+                   [&](const std::string& text) {
+                     for (const std::string& kind : split_at_commas(text, "--stress")) {
+                       setup.selection.stress.push_back(kind);
+                     }
+                   });
   options.flag("sanitize", sanitize, "run small sizes under compute-sanitizer's four tools");
   options.repeated("sanitizer", "A,B", "only these of memcheck, racecheck, initcheck, synccheck",
                    [&](const std::string& text) {
@@ -78,7 +127,7 @@ int verify_command(const Invocation& call) {
                   [&](std::int64_t items) { setup.options.largest = items; });
   options.text("junit", "FILE", "write JUnit XML", junit);
   add_selection_options(options, setup);
-  if (!options.parse(call.arguments)) return exit_status::ok;
+  if (!options.parse(with_stress_value(call))) return exit_status::ok;
   if (sanitize && setup.options.sanitizers.empty()) setup.options.sanitizers = sanitizer_tools();
   setup.selection.workloads = options.operands(0, any_number);
   return verify_suite(setup, junit);

@@ -79,6 +79,18 @@ __global__ void sum_in_step(Io io, int width) {
   if (threadIdx.x == 0) io.sums[blockIdx.x] = sum;
 }
 
+/// The values pass through one slot. The warps are seldom far enough apart to show it.
+__global__ void sum_reusing_slot(Io io, int width) {
+  __shared__ volatile int slot;
+  int sum = 0;
+  for (int i = 0; i < width; ++i) {
+    if (threadIdx.x == 0) slot = io.values[blockIdx.x * width + i];
+    __syncthreads();
+    sum += slot;
+  }
+  if (threadIdx.x == blockDim.x - 1) io.sums[blockIdx.x] = sum;
+}
+
 __global__ void sum_outside_mask(Io io, int width, unsigned mask) {
   int sum = 0;
   for (int i = 0; i < width; ++i) sum += io.values[blockIdx.x * width + i];
@@ -135,6 +147,13 @@ std::vector<Exhibit<GroupSums>> exhibits() {
         .mistake = "Lanes read each other's shared memory with no barrier. It happens to work.",
         .fix = "Put __syncwarp() between the writes and the reads.",
         .symptom = "Race reported",
+        .sanitizer = "racecheck"}},
+      {with_block_per_group<sum_reusing_slot>,
+       {.name = "shared-memory-reused",
+        .params = "n=2 width=64",
+        .mistake = "The next round overwrites shared memory that another warp may not have read.",
+        .fix = "Put a second __syncthreads() after the reads.",
+        .symptom = "no barrier between them",
         .sanitizer = "racecheck"}},
       {wrong_mask,
        {.name = "wrong-mask",

@@ -10,6 +10,8 @@ void visit_gallery(const Visit& visit) {
   visit("twice", indexing::exhibits());
   visit("group-sums", cooperation::exhibits());
   visit("twice", timing::exhibits());
+  visit("twice", latent::exhibits());
+  visit("row-softmax", numerics::exhibits());
 }
 
 }  // namespace
@@ -29,6 +31,7 @@ Registry pitfall_registry() {
   Registry registry;
   add_workload<Twice>(registry, "twice").variant("right", twice);
   add_workload<GroupSums>(registry, "group-sums").variant("right", group_sums);
+  add_workload<RowSoftmax>(registry, "row-softmax").variant("right", row_softmax);
   visit_gallery([&]<class W>(const char*, const std::vector<Exhibit<W>>& exhibits) {
     WorkloadBuilder<W> workload(registry.workload_of(typeid(detail::IoOf<W, Host>), {}));
     for (const Exhibit<W>& exhibit : exhibits) workload.variant(exhibit.pitfall.name, exhibit.code);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -66,6 +68,45 @@ struct GroupSums {
   }
 };
 
+/// The softmax of each row of 32 scores, and the first column that holds its maximum.
+struct RowSoftmax {
+  static constexpr int columns = 32;
+
+  struct Params {
+    std::int64_t n = 1000;
+  };
+  template <class Space>
+  struct Io {
+    View<const float, Space> scores;
+    View<float, Space> shares;
+    View<int, Space> best;
+  };
+
+  static void buffers(auto& io, const Params& params, auto&& declare) {
+    declare("scores", io.scores, per_item(params.n, columns));
+    declare("shares", io.shares, per_item(params.n, columns));
+    declare("best", io.best, per_item(params.n));
+  }
+  static void reference(const Io<Host>& io, const Params& params) {
+    for (std::int64_t row = 0; row < params.n; ++row) {
+      const auto scores = io.scores.subview(row * columns, columns);
+      io.best[row] = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+      const double top = scores[io.best[row]];
+      double sum = 0;
+      for (const float score : scores) sum += std::exp(score - top);
+      for (int column = 0; column < columns; ++column) {
+        io.shares[row * columns + column] =
+            static_cast<float>(std::exp(scores[column] - top) / sum);
+      }
+    }
+  }
+  static void check(const Io<Host>& got, const Io<Host>& want, const Params& /*params*/,
+                    Checker& checker) {
+    checker.near(got.shares, want.shares, {.absolute = 1e-12, .relative = 1e-5});
+    checker.exact(got.best, want.best);
+  }
+};
+
 /// A broken variant of workload W, with the text that explains it.
 template <class W>
 struct Exhibit {
@@ -73,7 +114,7 @@ struct Exhibit {
   Pitfall pitfall;
 };
 
-// Each file of exhibits has its own namespace, so that the four can be compiled together.
+// Each file of exhibits has its own namespace, so that they can be compiled together.
 
 namespace pointers {
 std::vector<Exhibit<Twice>> exhibits();
@@ -94,8 +135,19 @@ void group_sums(GroupSums::Io<Device> io, const GroupSums::Params& params,
                 Context<Device>& context);
 }  // namespace cooperation
 
+namespace latent {
+std::vector<Exhibit<Twice>> exhibits();
+}
+
+namespace numerics {
+std::vector<Exhibit<RowSoftmax>> exhibits();
+void row_softmax(RowSoftmax::Io<Device> io, const RowSoftmax::Params& params,
+                 Context<Device>& context);
+}  // namespace numerics
+
 // The right variants.
 using cooperation::group_sums;
 using indexing::twice;
+using numerics::row_softmax;
 
 }  // namespace warpgauge::bench

@@ -142,7 +142,7 @@ void add_cluster_sum(Registry& registry) {
       .variant("grouped", cluster_sum::grouped,
                {.about = "group, then a halving tree in each cluster", .for_comparison = true})
       .variant("thrust", {cluster_sum::with_thrust<Device>, cluster_sum::with_thrust<Host>},
-               {.about = "sort_by_key and reduce_by_key"})
+               {.about = "sort_by_key and reduce_by_key", .can_be_captured = false})
       .variant("cub", cluster_sum::with_cub,
                {.about = "DeviceRadixSort on the key bits in use, and ReduceByKey",
                 .for_comparison = true})

@@ -22,7 +22,7 @@ Point finite_point(bool stays, float threshold, Dice& dice) {
   const std::int64_t high_axes = stays ? 1 + dice.below(7) : 0;
   Point point{};
   for (int axis = 0; axis < 3; ++axis) {
-    const double distance = span * dice.unit();
+    const double distance = dice.between(0, span);
     const std::array sides{std::min(just_below, static_cast<float>(threshold - distance)),
                            static_cast<float>(threshold + distance)};
     point[axis] = sides[high_axes >> axis & 1];
@@ -110,9 +110,11 @@ void add_compact(Registry& registry) {
       .variant("naive", compact::naive,
                {.about = "flag, scan and scatter in separate launches", .for_comparison = true})
       .variant("thrust", {compact::with_thrust<Device>, compact::with_thrust<Host>},
-               {.about = "remove_copy_if on zip iterators"})
+               {.about = "remove_copy_if on zip iterators", .can_be_captured = false})
       .variant("thrust-copying", compact::with_thrust_copying,
-               {.about = "the same through six temporary device_vectors", .for_comparison = true})
+               {.about = "the same through six temporary device_vectors",
+                .for_comparison = true,
+                .can_be_captured = false})
       .variant("cub", compact::with_cub, {.about = "DeviceSelect::If", .for_comparison = true})
       .variant("tuned", {compact::tuned, compact::tuned_on_cpu},
                {.about = "one pass with a decoupled look-back"});

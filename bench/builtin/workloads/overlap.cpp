@@ -114,6 +114,7 @@ struct PairsWorkload : Definition {
         .tiles = {32, 64, 128, 256},
         .largest = 1 << 11,
         .cases = {"n=150001 vertices=4", "n=2003 vertices=32", "n=2003 vertices=32 pairs=uneven"}};
+    plan.exemptions = {{"magnitude", "with scaled draws, the polygons would not be convex"}};
     for (const int vertices : {3, 4, 5, 8, 16, 17, 31, 32}) {
       plan.cases.push_back(fmt::format("n={} vertices={} pairs=hard", 60001 / vertices, vertices));
     }

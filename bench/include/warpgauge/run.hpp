@@ -34,6 +34,8 @@ class RunObserver {
   virtual void waiting(const core::Results& /*results*/) {}
   /// An exception is ending the run, and these results would be lost with it.
   virtual void ending_early(const core::Results& /*results*/) {}
+  /// In `verify`, a case has just failed. `finished` follows with its cause and its smallest size.
+  virtual void failing(const bench::CaseResult& /*result*/) {}
 };
 
 /// How to run the selected cases. The command line's options set these members directly.
@@ -76,7 +78,8 @@ core::Results resume(core::Results partial, const bench::Selection& selection,
 bench::Plan plan_run(const bench::Selection& selection, const RunOptions& options = {});
 
 /// Checks each selected variant on edge sizes, hard inputs and several seeds, with no timing. A
-/// variant's first failure is shrunk to the smallest size that shows it.
+/// variant's first failure gets its cause, and is shrunk to the smallest size that shows it.
+/// `selection.stress` adds the costly defences against latent bugs.
 core::Results verify(const bench::Selection& selection, const RunOptions& options = {});
 
 /// Runs the one case that the selection names, by default `tuned` on `device`, in

@@ -8,6 +8,7 @@
 
 #include "warpgauge/bench/formats/table.hpp"
 #include "warpgauge/bench/parameters.hpp"
+#include "warpgauge/bench/stress.hpp"
 #include "warpgauge/core/context.hpp"
 #include "warpgauge/core/results.hpp"
 
@@ -64,6 +65,9 @@ struct Case {
   double seconds = 0;
   Launch launch = Launch::single;
   core::Kind kind = core::Kind::workload;
+  // `verify` poisons these before each call. It zeroes one instead to find a failure's cause.
+  bool dirty_shared_memory = true;
+  bool dirty_variables = true;  // registers and local memory
 };
 
 /// Whether it is a workload's case on `device`. The others have only single calls.
@@ -90,6 +94,7 @@ struct Job {
   std::vector<std::string> notes{};
   std::vector<Case> cases{};
   std::uint64_t input_digest = 0;  // of what the input file held when the job was planned
+  Stress stress = Stress::none;    // Where it has several forms, the seed picks one.
 };
 
 /// How a case ended. `unsupported` and `out_of_memory` are skips, and the middle three failures.

@@ -19,6 +19,7 @@ struct Pitfall {
   bool faults = false;      // it really faults the GPU
   std::string sanitizer{};  // only this tool of compute-sanitizer's is sure to catch it
   double timeout_seconds = 60;
+  std::string stress{};  // only this kind of `verify --stress` is sure to catch it
 };
 
 /// The whole gallery.
@@ -43,6 +44,7 @@ class PitfallRunner {
 
  private:
   Outcome run(const Pitfall& pitfall, const std::string& variant);
+  Outcome run_stressed(const Selection& selection);
 
   Registry registry_ = pitfall_registry();
   Settings settings_;

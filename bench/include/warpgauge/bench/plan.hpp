@@ -26,6 +26,9 @@ struct Selection {
   std::int64_t chunk_items = 0;
   /// An input that the `input` folder lacks is generated from the seed, and is not an error.
   bool generates_missing_inputs = false;
+  /// For `verify`: names from `stress_kinds`, to run only those, or `every_stress`, to run them all
+  /// after the ordinary cases.
+  std::vector<std::string> stress{};
 };
 
 /// Which of the cases that a workload offers.

@@ -10,11 +10,25 @@
 #include "warpgauge/reference/element.hpp"
 
 namespace warpgauge {
+namespace detail {
+
+/// Changes where draws fall, to make the hard inputs of `verify`. `unit` is in [0, 1).
+class Draws {
+ public:
+  virtual ~Draws() = default;
+  /// In place of a real number in [low, high). It may lie outside that range.
+  virtual double real(double low, double high, double unit) const = 0;
+  /// In place of `unit`, for an integer that must stay in its range.
+  virtual double share(double unit) const = 0;
+};
+
+}  // namespace detail
 
 /// A short sequence of random numbers (SplitMix64).
 class Dice {
  public:
   explicit Dice(std::uint64_t seed) : state_(seed) {}
+  Dice(std::uint64_t seed, const detail::Draws* draws) : state_(seed), draws_(draws) {}
 
   /// 64 random bits.
   std::uint64_t bits() {
@@ -25,8 +39,11 @@ class Dice {
   }
   /// In [0, 1).
   double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
-  /// In [low, high).
-  double between(double low, double high) { return low + (high - low) * unit(); }
+  /// In [low, high). For hard inputs, `verify` coarsens, scales and shifts these, so draw an index
+  /// with `below`.
+  double between(double low, double high) {
+    return draws_ == nullptr ? low + (high - low) * unit() : draws_->real(low, high, unit());
+  }
   /// In [0, n).
   std::int64_t below(std::int64_t n) {
     return static_cast<std::int64_t>(unit() * static_cast<double>(n));
@@ -34,13 +51,23 @@ class Dice {
   bool chance(double probability) { return unit() < probability; }
 
  private:
+  friend class Random;
+
+  /// From `low` to `high`, both included.
+  double whole_between(double low, double high) {
+    const double share = draws_ == nullptr ? unit() : draws_->share(unit());
+    return std::min(high, std::floor(low + (high + 1 - low) * share));
+  }
+
   std::uint64_t state_;
+  const detail::Draws* draws_ = nullptr;
 };
 
 /// Makes input from a seed. Each item has its own dice, so the number of cores does not matter.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : dice_(Dice(seed).bits()) {}
+  Random(std::uint64_t seed, const detail::Draws* draws) : dice_(Dice(seed).bits(), draws) {}
 
   /// For the few numbers that belong to no item.
   Dice& dice() { return dice_; }
@@ -50,7 +77,7 @@ class Random {
   void each(std::int64_t n, const Body& body) {
     const std::uint64_t key = dice_.bits();
     parallel_for(n, [&](std::int64_t i) {
-      Dice dice(Dice(key + static_cast<std::uint64_t>(i)).bits());
+      Dice dice(Dice(key + static_cast<std::uint64_t>(i)).bits(), dice_.draws_);
       body(i, dice);
     });
   }
@@ -62,7 +89,7 @@ class Random {
     const auto values = writable(buffer);
     each(values.size(), [&](std::int64_t i, Dice& dice) {
       if constexpr (std::is_integral_v<Element>) {
-        values[i] = static_cast<Element>(std::min(high, std::floor(dice.between(low, high + 1))));
+        values[i] = static_cast<Element>(dice.whole_between(low, high));
       } else {
         values[i] = from_double<Element>(dice.between(low, high));
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,20 @@ struct Verification {
   std::int64_t largest = 1 << 18;
   /// Hard cases, each with its own size.
   std::vector<std::string> cases{};
+
+  /// The `magnitude` stress keeps the generator's real numbers within these limits.
+  struct Domain {
+    double low = std::numeric_limits<double>::lowest();
+    double high = std::numeric_limits<double>::max();
+  };
+  Domain domain{};
+
+  /// A kind of stress whose inputs would break the workload's contract. It is listed as skipped.
+  struct Exemption {
+    std::string stress;  // such as "ties"
+    std::string reason;  // such as "the keys must be distinct"
+  };
+  std::vector<Exemption> exemptions{};
 };
 
 }  // namespace warpgauge

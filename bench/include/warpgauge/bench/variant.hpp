@@ -35,6 +35,11 @@ struct VariantOptions {
 #else
   std::vector<int> architectures{};
 #endif
+  /// False if it waits for the GPU, allocates, or keeps state on the host between calls. The
+  /// `graph` stress then skips it.
+  bool can_be_captured = true;
+  /// If set, cases with more items are skipped.
+  std::int64_t most_items = 0;
 };
 
 template <class Space>

@@ -1,0 +1,180 @@
+#include "runner/large_job.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "planning/sizes.hpp"
+#include "runner/stressed_case.hpp"
+#include "validation/case_failure.hpp"
+#include "validation/inspector.hpp"
+#include "validation/referee.hpp"
+#include "validation/tiling.hpp"
+#include "warpgauge/core/units.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+constexpr unsigned char poison = 0xff;
+constexpr double most_reference_seconds = 60;
+constexpr std::int64_t tiles_checked = 16;
+
+void require_host_memory(const Problem& problem, const Inventory& inventory) {
+  // An output is held as the reference's, as the variant's, and perhaps in the reference's float.
+  const int copies = problem.derives_tolerance ? 3 : 2;
+  std::int64_t bytes = inventory.shares_memory ? total_bytes(problem) : 0;
+  for (const BufferSpec& spec : problem.buffers) {
+    bytes += spec.bytes() * ((spec.is_read() ? 1 : 0) + (spec.is_written() ? copies : 0));
+  }
+  if (bytes <= inventory.free_host_bytes) return;
+  throw CaseFailure(
+      Verdict::out_of_memory,
+      fmt::format("needs {} of host memory, and {} is free",
+                  core::format_bytes(static_cast<double>(bytes)),
+                  core::format_bytes(static_cast<double>(inventory.free_host_bytes))));
+}
+
+/// Times the reference on ever larger relatives of the problem, and so foresees its own time.
+void require_quick_reference(const WorkloadEntry& workload, const Referee& referee) {
+  constexpr double long_enough_to_tell = 0.2;
+  constexpr int most_halvings = 20;
+  const auto bytes = static_cast<double>(total_bytes(*referee.problem));
+  double earlier_seconds = HUGE_VAL;
+  double foreseen = 0;
+  for (int halvings = most_halvings; halvings >= 4; halvings -= 2) {
+    const auto pilot = smaller_relative(workload, *referee.problem, [&](const Problem& smaller) {
+      return static_cast<double>(total_bytes(smaller)) <= std::ldexp(bytes, -halvings);
+    });
+    const Stopwatch watch;
+    const Dataset data({pilot.get(), referee.gpu}, 1);
+    const double seconds = watch.seconds();
+    // A pilot is four times the one before. At over ten times the cost, the work is not linear.
+    const int power = seconds > 10 * earlier_seconds ? 2 : 1;
+    foreseen = seconds * std::pow(bytes / static_cast<double>(total_bytes(*pilot)), power);
+    // One slow pilot alone may have been a hiccup of the machine's.
+    if (halvings < most_halvings && earlier_seconds > long_enough_to_tell) break;
+    earlier_seconds = seconds;
+  }
+  if (foreseen <= most_reference_seconds) return;
+  throw Unsupported(fmt::format("its reference would take over {} s", most_reference_seconds));
+}
+
+/// The input and the answer that a large problem's outputs are held to.
+class LargeAnswer {
+ public:
+  LargeAnswer(const WorkloadEntry& workload, const Job& job, const Problem& large, Session& session)
+      : large_(large), memory_(session.memory()), tile_(tile_of(workload, large)) {
+    const auto prepare = [&](const Problem& problem) {
+      require_host_memory(problem, session.inventory());
+      const Referee referee = choose_referee(workload, job, problem, session);
+      require_quick_reference(workload, referee);
+      data_ = std::make_unique<Dataset>(referee, job.seed);
+    };
+    if (tile_) prepare(*tile_);
+    if (tile_ && !repeats_answer(workload, *tile_, data_->inputs())) tile_.reset();
+    if (!tile_) prepare(large);
+    inspector_ = std::make_unique<Inspector>(memory_, tile_ ? *tile_ : large);
+  }
+
+  void load(BufferSet& buffers) const {
+    if (tile_) return load_repeated(memory_, *tile_, data_->inputs(), buffers);
+    buffers.load(data_->inputs());
+    buffers.restore();
+  }
+
+  /// Returns the largest share of a tolerance. Of repeated tiles, some are checked, evenly spread
+  /// from the first to the last.
+  double check(const Path& path) const {
+    double share = inspector_->check_outputs(path, *data_, poison);
+    for (std::int64_t number = 1; tile_ && number <= tiles_checked; ++number) {
+      const std::int64_t last_start = large_.items - tile_->items;
+      const std::int64_t first = std::max(tile_->items, last_start * number / tiles_checked);
+      bring_to_start(*tile_, first, path.caller());
+      try {
+        share = std::max(share, inspector_->check_outputs(path, *data_, poison));
+      } catch (const WrongResult& wrong) {
+        throw WrongResult(
+            fmt::format("items {}..{} repeat the input of the first {}, and as those: {}", first,
+                        first + tile_->items - 1, tile_->items, wrong.what()));
+      }
+    }
+    return share;
+  }
+
+ private:
+  const Problem& large_;
+  MemorySystem& memory_;
+  std::unique_ptr<Problem> tile_;  // null if the answer is for the whole problem
+  std::unique_ptr<Dataset> data_;
+  std::unique_ptr<Inspector> inspector_;
+};
+
+class LargeCase final : public OpenCase {
+ public:
+  LargeCase(Session& session, const Problem& problem, const LargeAnswer& answer, int offset,
+            VariantInUse variant)
+      : answer_(answer),
+        buffers_(session.memory(), Memory::device, problem, full_sizes(problem), offset),
+        path_(make_resident_path({session, problem, core::device_path, buffers_, offset})),
+        variant_(std::move(variant)) {}
+
+  Sample call(bool /*checked*/) override {
+    answer_.load(buffers_);
+    path_->use(variant_);
+    path_->poison(poison);
+    const Sample sample = path_->run(false, std::nullopt);
+    error_share_ = answer_.check(*path_);
+    return sample;
+  }
+
+  void describe(core::Row& row) const override {
+    row.size_params = path_->setup().problem.size_params;
+    row.items = path_->setup().problem.items;
+    row.checked_runs = 1;
+    row.error_share = error_share_;
+  }
+
+  double link_bytes() const override { return 0; }
+
+ private:
+  const LargeAnswer& answer_;
+  BufferSet buffers_;
+  std::unique_ptr<Path> path_;
+  VariantInUse variant_;
+  double error_share_ = 0;
+};
+
+class LargeJob final : public OpenJob {
+ public:
+  LargeJob(const WorkloadEntry& workload, const Job& job, Session& session)
+      : workload_(workload), job_(job), session_(session), problem_(workload.make(job.given, {})) {
+    if (job.stress == Stress::huge && most_elements(*problem_) <= past_32_bits) {
+      throw Unsupported("its sizes allow no buffer of more than 2^31 elements");
+    }
+    answer_ = std::make_unique<LargeAnswer>(workload, job, *problem_, session);
+  }
+
+  std::unique_ptr<OpenCase> open(const Case& chosen) override {
+    const VariantEntry& variant = workload_.variant(chosen.id.variant);
+    require_accepts(variant, *problem_, job_.stress);
+    return std::make_unique<LargeCase>(session_, *problem_, *answer_, job_.offset,
+                                       VariantInUse{variant, tuning_of(chosen)});
+  }
+
+ private:
+  const WorkloadEntry& workload_;
+  Job job_;
+  Session& session_;
+  std::unique_ptr<Problem> problem_;
+  std::unique_ptr<LargeAnswer> answer_;
+};
+
+}  // namespace
+
+std::unique_ptr<OpenJob> open_large_job(const WorkloadEntry& workload, const Job& job,
+                                        Session& session) {
+  return std::make_unique<LargeJob>(workload, job, session);
+}
+
+}  // namespace warpgauge::bench

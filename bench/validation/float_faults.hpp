@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "warpgauge/bench/problem.hpp"
+
+// What can be said of floating-point outputs without the workload's own check.
+
+namespace warpgauge::bench {
+
+bool outputs_are_finite(const Problem& problem, const RawViews& views);
+
+/// Throws WrongResult for a NaN or an infinity where `want` is well within its type's range.
+/// Elements that still hold the `poison` are passed over.
+void require_finite(const Problem& problem, const RawViews& got, const RawViews& want,
+                    unsigned char poison);
+
+/// A sentence for a diagnosis if `got` differs from `want` only by little, and otherwise nothing.
+std::string precision_hint(const Problem& problem, const RawViews& got, const RawViews& want);
+
+}  // namespace warpgauge::bench
