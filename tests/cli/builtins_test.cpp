@@ -95,7 +95,33 @@ TEST_F(OnGpu, TransferAndAllocValidate) {
 }
 
 TEST_F(OnGpu, EveryPitfallThatIsKindToTheGpuIsCaught) {
-  EXPECT_THAT(exits(0, "warpgauge pitfalls"), HasSubstr("Caught 20 of 20"));
+  EXPECT_THAT(exits(0, "warpgauge pitfalls"), HasSubstr("Caught 29 of 29"));
+}
+
+TEST_F(OnGpu, AStrayReadAndAMisalignedLoadGetTheirCauses) {
+  EXPECT_THAT(exits(0, "warpgauge pitfalls --faults stray-read misaligned-vector-load"),
+              HasSubstr("Caught 2 of 2"));
+}
+
+TEST_F(OnGpu, RightVariantsPassTheCostlyStresses) {
+  const std::string text = exits(
+      0, "warpgauge verify compact --variant tuned,thrust --path device --stress graph,thin,stray");
+  EXPECT_THAT(text,
+              HasSubstr("under the stress graph (thrust): it says that it cannot be captured"));
+}
+
+TEST_F(Program, TheBuiltInChecksPassTheAudit) {
+  const std::string text = exits(0, "warpgauge audit");
+  EXPECT_THAT(text, HasSubstr("sound overlap-polygon"));
+  EXPECT_THAT(text, Not(HasSubstr("passes with")));
+}
+
+TEST_F(Program, StressTakesKindsOrStandsAlone) {
+  const std::string verify = "warpgauge verify --path cpu --variant tuned --param n=99 ";
+  EXPECT_THAT(exits(0, verify + "--stress ties hex-skew"), HasSubstr("\n1 passed"));
+  EXPECT_THAT(exits(0, verify + "--stress hex-skew"), HasSubstr("\n7 passed"));
+  EXPECT_THAT(exits(2, verify + "--stress tie hex-skew"), HasSubstr("did you mean 'ties'"));
+  EXPECT_THAT(exits(2, verify + "--stress --sanitize"), HasSubstr("separate runs"));
 }
 
 TEST_F(OnGpu, AJoinedSideStreamPassesAndASettingThatCannotLaunchIsSkipped) {

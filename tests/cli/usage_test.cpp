@@ -11,7 +11,7 @@ using Usage = Program;
 
 TEST_F(Usage, EveryCommandHasHelpWithAnExample) {
   for (const std::string name : {"list", "run", "verify", "compute", "report", "compare", "profile",
-                                 "merge", "pitfalls", "try", "new"}) {
+                                 "merge", "audit", "pitfalls", "try", "new"}) {
     EXPECT_THAT(exits(0, "warpgauge " + name + " --help"),
                 HasSubstr("Example:\n  warpgauge " + name));
     EXPECT_THAT(exits(0, "warpgauge help " + name), HasSubstr("Usage: warpgauge " + name));

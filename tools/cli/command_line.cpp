@@ -25,10 +25,11 @@ struct Command {
   std::string_view about;
 };
 
-constexpr std::array<Command, 11> commands{{
+constexpr std::array<Command, 12> commands{{
     {"list", list_command, "show the workloads, their parameters and variants, and the paths"},
     {"run", run_command, "time and validate variants, and write the results and reports"},
     {"verify", verify_command, "checks only: edge sizes, hard inputs, several seeds"},
+    {"audit", audit_command, "test a workload's check with spoiled answers"},
     {"compute", compute_command, "write one validated answer"},
     {"report", report_command, "make reports from stored results"},
     {"compare", compare_command, "fail if a run is slower than another, or has new failures"},

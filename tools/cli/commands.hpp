@@ -25,6 +25,7 @@ int run_command_line(int argc, char** argv);
 int list_command(const Invocation& call);
 int run_command(const Invocation& call);
 int verify_command(const Invocation& call);
+int audit_command(const Invocation& call);
 int compute_command(const Invocation& call);
 int report_command(const Invocation& call);
 int compare_command(const Invocation& call);

@@ -12,6 +12,8 @@
 namespace warpgauge::tools {
 namespace {
 
+constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
+
 void add_param(bench::Selection& selection, const std::string& text) {
   const auto given = split_assignment(text, "--param");
   auto axis = std::ranges::find(selection.params, given.first, &decltype(given)::first);
@@ -37,17 +39,9 @@ Setup::Setup(const Invocation& call) {
   options.command_line = call.command_line;
 }
 
-void add_selection_options(Options& options, Setup& setup) {
-  bench::Selection& selection = setup.selection;
-  RunOptions& run = setup.options;
-  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
-  options.section("Selection");
-  options.names("variant", "only these variants", selection.variants);
-  options.names("path", "only these paths", selection.paths);
+void add_input_options(Options& options, bench::Selection& selection) {
   options.repeated("param", "NAME=V1,V2", "set a parameter; sizes may be 1000000, 1e6 or 2^20",
                    [&](const std::string& text) { add_param(selection, text); });
-  options.repeated("tune", "NAME=V1,V2", "sweep a variant's tunable; NAME alone tries its own list",
-                   [&](const std::string& text) { add_tunable(selection, text); });
   options.text("input", "FILE",
                "a file, a folder with NAME.npy for each input, or - for standard input",
                selection.input, "/dev/stdin");
@@ -57,6 +51,17 @@ void add_selection_options(Options& options, Setup& setup) {
                     selection.seed = seed;
                     selection.generates_missing_inputs = true;
                   });
+}
+
+void add_selection_options(Options& options, Setup& setup) {
+  bench::Selection& selection = setup.selection;
+  RunOptions& run = setup.options;
+  options.section("Selection");
+  options.names("variant", "only these variants", selection.variants);
+  options.names("path", "only these paths", selection.paths);
+  add_input_options(options, selection);
+  options.repeated("tune", "NAME=V1,V2", "sweep a variant's tunable; NAME alone tries its own list",
+                   [&](const std::string& text) { add_tunable(selection, text); });
   options.value(
       "device", "N", "which GPU (default 0); `run` also takes `all`", [&](const std::string& text) {
         run.requires_gpu = true;

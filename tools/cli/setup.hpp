@@ -17,6 +17,8 @@ struct Setup {
   std::shared_ptr<bench::TemporaryFolder> piped_input;
 };
 
+/// `--param`, `--input` and `--seed`, which the options below include.
+void add_input_options(Options& options, bench::Selection& selection);
 void add_selection_options(Options& options, Setup& setup);
 
 /// A pipe can be read only once, so its contents become a file that the selection then names.

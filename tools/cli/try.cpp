@@ -16,6 +16,14 @@ namespace fs = std::filesystem;
 // Tells the program that `try` has built to go on with the checks.
 constexpr const char* built_argument = "--built";
 
+/// A check may crash on a spoiled answer, so the audit has a process of its own.
+void warn_of_weak_checks(const Arguments& workloads, double timeout_seconds) {
+  if (workloads.empty()) return;
+  bench::Command command{bench::this_program(), "audit", "--brief"};
+  command.insert(command.end(), workloads.begin(), workloads.end());
+  bench::Process(command, {}).wait_for(timeout_seconds);
+}
+
 /// Verifies what the user's file added, and then races it against the rest.
 int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs) {
   hold_piped_input(setup);
@@ -23,9 +31,11 @@ int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs)
   bench::add_builtins(builtins);
   bench::Selection& selection = setup.selection;
   std::vector<std::string> added;
+  std::vector<std::string> own_workloads;
   for (std::size_t i = 0; i < call.registry.workloads().size(); ++i) {
     const WorkloadEntry& workload = call.registry.workloads()[i];
     const bool is_new = i >= builtins.workloads().size();
+    if (is_new) own_workloads.push_back(workload.name);
     // New variants come after the built-in ones, and before the reference.
     const std::size_t first = is_new ? 0 : builtins.workloads()[i].variants.size() - 1;
     for (std::size_t v = first; v + 1 < workload.variants.size(); ++v)
@@ -35,6 +45,8 @@ int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs)
   }
   if (added.empty())
     throw UsageError("the file registers no Variant<...>; `warpgauge new` writes one");
+
+  warn_of_weak_checks(own_workloads, setup.options.isolation.timeout_seconds);
 
   Setup verifying = setup;
   verifying.options.all_devices = false;
