@@ -72,16 +72,6 @@ bool rereads_over_link(const PathKind& path, const Problem& problem) {
          problem.flops > most_flops_per_byte * static_cast<double>(total_bytes(problem));
 }
 
-/// Hard inputs need an input, and only a floating-point output can hold a NaN.
-bool can_show(Stress stress, const Problem& problem) {
-  const auto is_float_output = [](const BufferSpec& buffer) {
-    return buffer.is_written() && buffer.element.is_floating();
-  };
-  if (stress != Stress::ties && stress != Stress::magnitude) return true;
-  return std::ranges::any_of(problem.buffers, &BufferSpec::is_read) &&
-         (stress == Stress::ties || std::ranges::any_of(problem.buffers, is_float_output));
-}
-
 class WorkloadPlanner {
  public:
   WorkloadPlanner(const WorkloadEntry& workload, const Request& request, ProblemSource& problems)
@@ -107,7 +97,6 @@ class WorkloadPlanner {
     if (proposal.optional && !size_was_named && !accepts_size(proposal.given)) return;
     const auto [problem, input_digest] = problems_.problem_for(job);
     if (request_.largest > 0 && problem->items > request_.largest && !size_was_named) return;
-    if (selection_.stress.empty() && !can_show(job.stress, *problem)) return;
     job.size_params = problem->size_params;
     job.notes = problem->notes;
     job.input_digest = input_digest;

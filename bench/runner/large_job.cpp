@@ -1,64 +1,22 @@
 #include "runner/large_job.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
 #include "planning/sizes.hpp"
+#include "runner/forecast.hpp"
 #include "runner/stressed_case.hpp"
 #include "validation/case_failure.hpp"
 #include "validation/inspector.hpp"
 #include "validation/referee.hpp"
 #include "validation/tiling.hpp"
-#include "warpgauge/core/units.hpp"
 
 namespace warpgauge::bench {
 namespace {
 
 constexpr unsigned char poison = 0xff;
-constexpr double most_reference_seconds = 60;
 constexpr std::int64_t tiles_checked = 16;
-
-void require_host_memory(const Problem& problem, const Inventory& inventory) {
-  // An output is held as the reference's, as the variant's, and perhaps in the reference's float.
-  const int copies = problem.derives_tolerance ? 3 : 2;
-  std::int64_t bytes = inventory.shares_memory ? total_bytes(problem) : 0;
-  for (const BufferSpec& spec : problem.buffers) {
-    bytes += spec.bytes() * ((spec.is_read() ? 1 : 0) + (spec.is_written() ? copies : 0));
-  }
-  if (bytes <= inventory.free_host_bytes) return;
-  throw CaseFailure(
-      Verdict::out_of_memory,
-      fmt::format("needs {} of host memory, and {} is free",
-                  core::format_bytes(static_cast<double>(bytes)),
-                  core::format_bytes(static_cast<double>(inventory.free_host_bytes))));
-}
-
-/// Times the reference on ever larger relatives of the problem, and so foresees its own time.
-void require_quick_reference(const WorkloadEntry& workload, const Referee& referee) {
-  constexpr double long_enough_to_tell = 0.2;
-  constexpr int most_halvings = 20;
-  const auto bytes = static_cast<double>(total_bytes(*referee.problem));
-  double earlier_seconds = HUGE_VAL;
-  double foreseen = 0;
-  for (int halvings = most_halvings; halvings >= 4; halvings -= 2) {
-    const auto pilot = smaller_relative(workload, *referee.problem, [&](const Problem& smaller) {
-      return static_cast<double>(total_bytes(smaller)) <= std::ldexp(bytes, -halvings);
-    });
-    const Stopwatch watch;
-    const Dataset data({pilot.get(), referee.gpu}, 1);
-    const double seconds = watch.seconds();
-    // A pilot is four times the one before. At over ten times the cost, the work is not linear.
-    const int power = seconds > 10 * earlier_seconds ? 2 : 1;
-    foreseen = seconds * std::pow(bytes / static_cast<double>(total_bytes(*pilot)), power);
-    // One slow pilot alone may have been a hiccup of the machine's.
-    if (halvings < most_halvings && earlier_seconds > long_enough_to_tell) break;
-    earlier_seconds = seconds;
-  }
-  if (foreseen <= most_reference_seconds) return;
-  throw Unsupported(fmt::format("its reference would take over {} s", most_reference_seconds));
-}
 
 /// The input and the answer that a large problem's outputs are held to.
 class LargeAnswer {
@@ -158,6 +116,7 @@ class LargeJob final : public OpenJob {
   std::unique_ptr<OpenCase> open(const Case& chosen) override {
     const VariantEntry& variant = workload_.variant(chosen.id.variant);
     require_accepts(variant, *problem_, job_.stress);
+    require_quick_call(workload_, *problem_, session_, chosen);
     return std::make_unique<LargeCase>(session_, *problem_, *answer_, job_.offset,
                                        VariantInUse{variant, tuning_of(chosen)});
   }

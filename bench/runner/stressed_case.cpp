@@ -1,5 +1,7 @@
 #include "runner/stressed_case.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "gpu/graph.hpp"
@@ -53,9 +55,15 @@ class BlamingCase final : public OpenCase {
 
 }  // namespace
 
-void require_applies(const WorkloadEntry& workload, Stress stress) {
+void require_applies(const WorkloadEntry& workload, const Problem& problem, Stress stress) {
   for (const Verification::Exemption& exemption : workload.verification.exemptions) {
     if (includes_stress({exemption.stress}, stress)) throw Unsupported(exemption.reason);
+  }
+  const auto is_float_output = [](const BufferSpec& buffer) {
+    return buffer.is_written() && buffer.element.is_floating();
+  };
+  if (stress == Stress::magnitude && std::ranges::none_of(problem.buffers, is_float_output)) {
+    throw Unsupported("no output can hold a NaN or an infinity");
   }
 }
 

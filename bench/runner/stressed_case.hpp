@@ -6,8 +6,8 @@
 
 namespace warpgauge::bench {
 
-/// Throws Unsupported if the workload says that the job's stress does not apply to it.
-void require_applies(const WorkloadEntry& workload, Stress stress);
+/// Throws Unsupported if the workload exempts itself from the stress, or gives it nothing to show.
+void require_applies(const WorkloadEntry& workload, const Problem& problem, Stress stress);
 
 /// Throws Unsupported if the variant says that it cannot take this problem under this stress.
 void require_accepts(const VariantEntry& variant, const Problem& problem, Stress stress);

@@ -194,12 +194,12 @@ Experiment workload_experiment(const WorkloadEntry& workload) {
   };
   const auto open = [&workload, problems](const Job& job,
                                           Session& session) -> std::unique_ptr<OpenJob> {
-    if (job.stress != Stress::none) require_applies(workload, job.stress);
-    if (is_large(job.stress)) return open_large_job(workload, job, session);
     const auto [problem, input_digest] = problems->problem_for(job);
     if (job.input_digest != 0 && input_digest != job.input_digest) {
       throw Unsupported(job.input + " has changed since the run began");
     }
+    if (job.stress != Stress::none) require_applies(workload, *problem, job.stress);
+    if (is_large(job.stress)) return open_large_job(workload, job, session);
     return std::make_unique<WorkloadJob>(workload, job, problem, session);
   };
   return {info, plan, open};

@@ -35,7 +35,8 @@ void Progress::starting_pass(const std::string& title, const bench::Plan& plan,
 
 void Progress::starting(const bench::Case& chosen) {
   const double interval = on_terminal_ ? 0.05 : 5;
-  if (cases_done_ > 0 && since_shown_.seconds() < interval) return;
+  const bool is_long = chosen.seconds > 1;
+  if (cases_done_ > 0 && !is_long && since_shown_.seconds() < interval) return;
   since_shown_ = {};
 
   // The plan's estimates are corrected by the pace so far. The added second steadies the start.
