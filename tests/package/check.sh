@@ -122,6 +122,7 @@ VARIANT
   expect 1 "y: 1 of 1 elements is wrong" "./it's.warpgauge" verify axpy --variant loop --param a=4
   try_builds_only_what_changed
   try_stops_cleanly
+  try_warns_of_a_weak_check
   echo 'int broken = undeclared;' >broken.cu
   expect 2 'broken.cu(1): error: identifier "undeclared" is undefined' warpgauge try broken.cu
 }
@@ -142,6 +143,14 @@ try_builds_only_what_changed() {
   ./more.warpgauge run ring --path cpu --param n=10 --out flags >/dev/null
   expect 0 '-lineinfo -DMINE -O1; the library: ' sed 's/-arch=native //' flags/results.json
   expect 2 "no flag" warpgauge try more.cu
+}
+
+# The warning comes before any variant runs, so it needs no GPU.
+try_warns_of_a_weak_check() {
+  sed 's/{.ulps = 1}/{.absolute = 9}/' "$documents/examples/axpy.cu" >weak.cu
+  warpgauge try weak.cu --path cpu >log 2>&1 || true
+  grep "The check of axpy is weak: it passes zeros in y" log
+  expect 1 "y: passes with zeros" ./weak.warpgauge audit axpy
 }
 
 try_stops_cleanly() {
