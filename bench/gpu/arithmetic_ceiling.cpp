@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 
 #include "warpgauge/core/statistics.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -24,11 +25,8 @@ Function* driver_function(const char* name) {
 }
 
 int current_capability() {
-  int device = 0;
-  cudaDeviceProp properties{};
-  check(cudaGetDevice(&device), "finding the current device");
-  check(cudaGetDeviceProperties(&properties, device), "reading the device's properties");
-  return 10 * properties.major + properties.minor;
+  return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+         device_attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
 /// Zero if the driver cannot compile the kernel, as where its compiler is switched off.

@@ -8,6 +8,7 @@
 #include "gpu/probes.hpp"
 #include "warpgauge/bench/stopwatch.hpp"
 #include "warpgauge/core/statistics.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -15,14 +16,6 @@ namespace {
 // The host queues the work while the GPU spins, so launch latency stays out of the time. A gate
 // that waited for the host would deadlock when a variant synchronises, as Thrust does.
 constexpr double delay_seconds = 100e-6;
-
-int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
-  int value = 0;
-  check(cudaGetDevice(&device), "finding the current device");
-  check(cudaDeviceGetAttribute(&value, attribute, device), "reading a device attribute");
-  return value;
-}
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <deque>
 
+#include "warpgauge/kernels/current_device.hpp"
 #include "warpgauge/kernels/pipeline/pipeline.hpp"
 
 namespace warpgauge {
@@ -72,7 +73,6 @@ struct HostRunner::Resources {
   };
 
   explicit Resources(std::int64_t wanted_bytes) : device_bytes(wanted_bytes) {
-    check(cudaGetDevice(&device), "finding the current device");
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the free memory");
@@ -125,7 +125,7 @@ struct HostRunner::Resources {
   }
 
   GpuTraits gpu = gpu_traits();
-  int device = 0;
+  int device = current_device();
   std::int64_t device_bytes;
   std::deque<Lane> lanes;
   Arena on_device{allocate_device};
@@ -160,9 +160,7 @@ void HostRunner::add_counts(std::vector<BufferSpec>& buffers, RawViews& views) {
 void HostRunner::run_erased(const BufferLayout& layout, const RawViews& views, const Call& call) {
   require_lengths(layout, views);
   if (!resources_) resources_ = std::make_unique<Resources>(device_bytes_);
-  int current = 0;
-  check(cudaGetDevice(&current), "finding the current device");
-  if (current != resources_->device) {
+  if (current_device() != resources_->device) {
     throw UsageError("this HostRunner belongs to device " + std::to_string(resources_->device) +
                      ", which is not the current one");
   }

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "warpgauge/kernels/current_device.hpp"
+
 namespace warpgauge {
 
 CudaError::CudaError(cudaError_t code, std::string_view action)
@@ -13,6 +15,18 @@ void check(cudaError_t code, std::string_view action) {
   if (code == cudaSuccess) return;
   cudaGetLastError();  // This clears the error, or the next check would report it again.
   throw CudaError(code, action);
+}
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "finding the current device");
+  return device;
+}
+
+int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "reading a device attribute");
+  return value;
 }
 
 std::shared_ptr<std::byte> allocate_device(std::int64_t bytes) {

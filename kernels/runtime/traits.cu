@@ -1,20 +1,13 @@
 #include <cuda_runtime.h>
 
 #include "warpgauge/kernels/cuda.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 
 namespace warpgauge {
 namespace {
 
 // Its attributes tell which of this library's builds the driver chose for the device.
 __global__ void probe() {}
-
-int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
-  int value = 0;
-  check(cudaGetDevice(&device), "finding the current device");
-  check(cudaDeviceGetAttribute(&value, attribute, device), "reading a device attribute");
-  return value;
-}
 
 }  // namespace
 

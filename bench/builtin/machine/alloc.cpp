@@ -10,6 +10,7 @@
 #include "gpu/probes.hpp"
 #include "validation/case_failure.hpp"
 #include "validation/diagnosis.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 #include "warpgauge/kernels/ring.hpp"
 #include "warpgauge/reference/ring.hpp"
 
@@ -17,14 +18,13 @@ namespace warpgauge::bench {
 namespace {
 
 /// A pool that keeps what is freed. The default pool hands it back at each synchronisation.
-std::shared_ptr<CUmemPoolHandle_st> make_pool(int device) {
-  int supported = 0;
-  check(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, device),
-        "asking for memory pools");
-  if (supported == 0) throw Unsupported("this GPU has no stream-ordered allocator");
+std::shared_ptr<CUmemPoolHandle_st> make_pool() {
+  if (device_attribute(cudaDevAttrMemoryPoolsSupported) == 0) {
+    throw Unsupported("this GPU has no stream-ordered allocator");
+  }
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
-  properties.location = {cudaMemLocationTypeDevice, device};
+  properties.location = {cudaMemLocationTypeDevice, current_device()};
   cudaMemPool_t pool = nullptr;
   check(cudaMemPoolCreate(&pool, &properties), "creating a memory pool");
   std::shared_ptr<CUmemPoolHandle_st> owner(pool, cudaMemPoolDestroy);
@@ -54,7 +54,7 @@ class AllocCase final : public OpenCase {
     }
     if (in_fixed_array_) kept_ = {reinterpret_cast<std::byte*>(fixed_array()), [](std::byte*) {}};
     if (variant == "reused") kept_ = allocate_device(bytes_);
-    if (variant == "pool") pool_ = make_pool(session.settings().device);
+    if (variant == "pool") pool_ = make_pool();
   }
 
   Sample call(bool checked) override {
