@@ -1,6 +1,7 @@
 #include "warpgauge/core/buffers.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <numeric>
 #include <ranges>
@@ -105,6 +106,25 @@ void detail::add_counts(std::vector<BufferSpec>& buffers, const ElementInfo& ele
     add_buffer(buffers, name.c_str(), summed(1), false, element);
     buffers.back().is_count = true;
   }
+}
+
+void detail::require_ids(const char* buffer, View<const std::int32_t, Host> ids,
+                         const char* bound_name, std::int64_t bound, int ids_each) {
+  const auto is_stray = [bound](std::int32_t id) { return id < 0 || id >= bound; };
+  std::atomic<bool> found = false;
+  parallel_ranges(ids.size(), [&](std::int64_t first, std::int64_t last) {
+    // Unlike a search, this loop has no early exit, so it runs at the memory's speed.
+    std::uint32_t largest = 0;
+    for (std::int64_t i = first; i < last; ++i) {
+      largest = std::max(largest, static_cast<std::uint32_t>(ids[i]));
+    }
+    if (is_stray(static_cast<std::int32_t>(largest))) found = true;
+  });
+  if (!found) return;
+  const std::int32_t* stray = std::ranges::find_if(ids, is_stray);
+  throw UsageError(std::string(buffer) + "[" + std::to_string((stray - ids.begin()) / ids_each) +
+                   "] has the id " + std::to_string(*stray) + ", outside [0, " +
+                   std::to_string(bound) + "), the range that " + bound_name + " allows");
 }
 
 }  // namespace warpgauge

@@ -119,7 +119,7 @@ TEST_F(Folder, BuiltInWorkloadsReadOneAndCheckItsIndices) {
   save<float>("z", {2}, {0, 7});
   EXPECT_THAT(computed(from_folder("compact"), "kept_y").values<float>(), ElementsAre(8));
   save<int>("clusters", {2}, {0, -1});
-  EXPECT_THAT(refusal(from_folder("cluster-group")), HasSubstr("clusters[1] is -1"));
+  EXPECT_THAT(refusal(from_folder("cluster-group")), HasSubstr("clusters[1] has the id -1"));
 }
 
 }  // namespace

@@ -27,9 +27,9 @@ TEST(HostCalls, RefuseBadInputBeforeTheyNeedAGpu) {
   std::vector<std::int32_t> ids{0, 1, 2};
   std::vector<std::uint32_t> offsets(3), indices(3);
   const auto group = [&] { cluster_group::call(runner, {ids, offsets, indices}); };
-  EXPECT_THAT(group, is_refused_with("item 2 has the id 2, outside [0, 2)"));
+  EXPECT_THAT(group, is_refused_with("clusters[2] has the id 2, outside [0, 2)"));
   ids = {0, -1, 1};
-  EXPECT_THAT(group, is_refused_with("item 1 has the id -1"));
+  EXPECT_THAT(group, is_refused_with("clusters[1] has the id -1"));
   ids = {0, 1};
   EXPECT_THAT(group, is_refused_with("'indices' has 3 elements, and needs 2"));
 
@@ -39,7 +39,7 @@ TEST(HostCalls, RefuseBadInputBeforeTheyNeedAGpu) {
   const auto skew = [&] {
     hex_skew::call(runner, {{}, points, cells, values}, {.layout = HexSkew::Layout::cells});
   };
-  EXPECT_THAT(skew, is_refused_with("cell 1 has the id 8, outside [0, 8)"));
+  EXPECT_THAT(skew, is_refused_with("cells[1] has the id 8, outside [0, 8)"));
   EXPECT_THAT([&] { overlap::call(runner, {{}, {}, values}, 2); }, is_refused_with("from 3 to 32"));
 }
 

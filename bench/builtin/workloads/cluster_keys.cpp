@@ -62,13 +62,6 @@ void generate_clusters(View<const std::int32_t, Host> clusters, const ClusterPar
   }
 }
 
-void check_cluster_ids(View<const std::int32_t, Host> clusters, std::int64_t k) {
-  const auto* bad = std::ranges::find_if(clusters, [&](auto id) { return id < 0 || id >= k; });
-  if (bad == clusters.end()) return;
-  throw UsageError(fmt::format("clusters[{}] is {}, but with k={} an id must be from 0 to {}",
-                               bad - clusters.begin(), *bad, k, k - 1));
-}
-
 formats::ClusterItems load_cluster_items(InputFile& file, formats::ClusterValues values,
                                          ClusterParams& params) {
   const auto k = file.was_given("k") ? std::optional(params.k) : std::nullopt;

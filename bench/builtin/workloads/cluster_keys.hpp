@@ -19,7 +19,4 @@ void generate_clusters(View<const std::int32_t, Host> clusters, const ClusterPar
 formats::ClusterItems load_cluster_items(InputFile& file, formats::ClusterValues values,
                                          ClusterParams& params);
 
-/// Throws UsageError for an id that is not from 0 to k - 1.
-void check_cluster_ids(View<const std::int32_t, Host> clusters, std::int64_t k);
-
 }  // namespace warpgauge

@@ -103,7 +103,7 @@ struct ClusterSumWorkload : ClusterSum {
   }
 
   static void check_input(const Io<Host>& io, const Params& params) {
-    check_cluster_ids(io.clusters, params.k);
+    detail::require_ids("clusters", io.clusters, "k", params.k);
   }
 
   static Presets presets() {

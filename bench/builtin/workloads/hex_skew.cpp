@@ -44,10 +44,6 @@ struct HexSkewWorkload : HexSkew {
     }
   }
 
-  static std::int64_t split_unit(const Params& params) {
-    return params.layout == Layout::grid ? params.section.cells() : 1;
-  }
-
   static constexpr auto generate = hex_meshes::generate;
   static constexpr auto reference = reference::hex_skew;
   static constexpr auto check = reference::check_hex_skew;
@@ -80,13 +76,7 @@ struct HexSkewWorkload : HexSkew {
   static constexpr auto fill = hex_meshes::copy;
 
   static void check_input(const Io<Host>& io, const Params& /*params*/) {
-    for (std::int64_t cell = 0; cell < io.cells.size(); ++cell) {
-      for (const std::int32_t id : io.cells[cell].point_ids) {
-        if (id >= 0 && id < io.points.size()) continue;
-        throw UsageError(fmt::format("cells[{}] names point {}, but there are {} points", cell, id,
-                                     io.points.size()));
-      }
-    }
+    detail::require_ids("cells", ids_of(io.cells), "the number of points", io.points.size(), 8);
   }
 
   static formats::Table answer(const Io<Host>& io, const Params& params,

@@ -117,6 +117,11 @@ void add_buffer(std::vector<BufferSpec>& buffers, const char* name, const Shape&
 /// After the last of those, adds a buffer for each count that an output names.
 void add_counts(std::vector<BufferSpec>& buffers, const ElementInfo& element);
 
+/// Throws a UsageError unless every id is in [0, bound), since a kernel would use a stray one as an
+/// address. Each element of the buffer holds `ids_each` ids. The two names are for the message.
+void require_ids(const char* buffer, View<const std::int32_t, Host> ids, const char* bound_name,
+                 std::int64_t bound, int ids_each = 1);
+
 /// Initialises a member of an Io, and declares it as one element for each item.
 template <class Declare>
 struct PerItemMember {

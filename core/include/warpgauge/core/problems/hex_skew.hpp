@@ -80,6 +80,17 @@ struct HexSkew {
     }
     declare("skewness", io.skewness, per_item(params.n));
   }
+
+  /// The point ids of all the cells, eight to a cell.
+  static View<const std::int32_t, Host> ids_of(View<const Cell, Host> cells) {
+    const auto* ids = reinterpret_cast<const std::int32_t*>(cells.data());
+    return View<const std::int32_t, Host>::unchecked(ids, 8 * cells.size());
+  }
+
+  /// A chunk of a grid holds whole layers.
+  static std::int64_t split_unit(const Params& params) {
+    return params.layout == Layout::grid ? params.section.cells() : 1;
+  }
 };
 
 }  // namespace warpgauge
