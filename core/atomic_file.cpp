@@ -3,12 +3,12 @@
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
-#include <fstream>
 #include <locale>
 #include <string>
 #include <system_error>
 
 #include <ext/stdio_filebuf.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "warpgauge/core/error.hpp"
@@ -25,15 +25,17 @@ namespace fs = std::filesystem;
   throw UsageError(message);
 }
 
-void write_directly(const fs::path& file, const fs::path& shown, std::ios::openmode mode,
-                    const std::function<void(std::ostream&)>& write) {
+/// Writes to a descriptor that `open` or `dup` has just returned, and closes it.
+void write_to(int descriptor, const fs::path& shown,
+              const std::function<void(std::ostream&)>& write) {
+  if (descriptor < 0) refuse(shown, errno);
   errno = 0;
-  std::ofstream stream(file, mode | std::ios::binary);
-  if (!stream) refuse(shown, errno);
+  __gnu_cxx::stdio_filebuf<char> file(descriptor, std::ios::out | std::ios::binary);
+  if (!file.is_open()) refuse(shown, errno);
+  std::ostream stream(&file);
   stream.imbue(std::locale::classic());
   write(stream);
-  stream.close();
-  if (!stream) refuse(shown, errno != 0 ? errno : EIO);
+  if (!stream || file.close() == nullptr) refuse(shown, errno != 0 ? errno : EIO);
 }
 
 /// The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1.
@@ -48,20 +50,6 @@ int descriptor_named_by(const fs::path& path) {
   return descriptor;
 }
 
-/// Opening the path anew would give this writer its own position in a log file, and the program's
-/// next message would then overwrite what it wrote.
-void write_to_descriptor(int descriptor, const fs::path& shown,
-                         const std::function<void(std::ostream&)>& write) {
-  static_cast<void>(std::fflush(nullptr));  // What was printed earlier comes first.
-  errno = 0;
-  __gnu_cxx::stdio_filebuf<char> file(dup(descriptor), std::ios::out | std::ios::binary);
-  if (!file.is_open()) refuse(shown, errno);
-  std::ostream stream(&file);
-  stream.imbue(std::locale::classic());
-  write(stream);
-  if (!stream.flush()) refuse(shown, errno != 0 ? errno : EIO);
-}
-
 }  // namespace
 
 void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
@@ -69,11 +57,14 @@ void write_atomically(const fs::path& path, const std::function<void(std::ostrea
   // A pipe or a terminal is opened anew, because its descriptor may be set not to wait.
   const int descriptor = descriptor_named_by(path);
   if (descriptor >= 0 && !fs::is_fifo(path, error) && !fs::is_character_file(path, error)) {
-    return write_to_descriptor(descriptor, path, write);
+    // Opening a log file anew would give this writer its own position, and the program's next
+    // message would then overwrite what it wrote.
+    static_cast<void>(std::fflush(nullptr));  // What was printed earlier comes first.
+    return write_to(dup(descriptor), path, write);
   }
   // A pipe or a device cannot be replaced.
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    return write_directly(path, path, std::ios::app, write);
+    return write_to(open(path.c_str(), O_WRONLY | O_APPEND), path, write);
   }
   const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path) : path;
   error.clear();
@@ -82,7 +73,7 @@ void write_atomically(const fs::path& path, const std::function<void(std::ostrea
 
   const fs::path draft = target.string() + ".draft-" + std::to_string(getpid());
   try {
-    write_directly(draft, path, std::ios::trunc, write);
+    write_to(creat(draft.c_str(), 0666), path, write);
     fs::rename(draft, target, error);
     if (error) refuse(path, error.value());
   } catch (...) {

@@ -17,7 +17,7 @@ std::string describe_share(const Case& entry);
 std::vector<std::string> describe_rates(const Case& entry);
 /// All of a timed case on one line, for a chart's mark.
 std::string describe_result(const Case& entry, const std::string& size);
-/// With the file/// With the file, if there is one: "n=1000 input=scan.csv".
+/// With the file, if there is one: "n=1000 input=scan.csv".
 std::string describe_input(const Params& params, const std::string& file);
 /// The path with its conditions: "device", "device cache=warm".
 std::string describe_path(const CaseId& id);

@@ -6,7 +6,6 @@
 
 #include "analysis/break_even.hpp"
 #include "analysis/flags.hpp"
-#include "analysis/wording.hpp"
 #include "documents/documents.hpp"
 #include "text.hpp"
 #include "warpgauge/core/units.hpp"

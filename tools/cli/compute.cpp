@@ -1,4 +1,3 @@
-
 #include "printing.hpp"
 #include "setup.hpp"
 #include "targets.hpp"

@@ -7,7 +7,7 @@
 #include "printing.hpp"
 #include "warpgauge/bench/path_kinds.hpp"
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/reports/json.hpp"
+#include "warpgauge/core/json.hpp"
 
 namespace warpgauge::tools {
 namespace {

@@ -1,4 +1,3 @@
-
 #include "commands.hpp"
 #include "printing.hpp"
 #include "warpgauge/reports/json.hpp"
