@@ -16,6 +16,11 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 
+if(SKBUILD_PROJECT_NAME STREQUAL "warpgauge")  # pip is building the Python package
+  include(tools/python/Wheel.cmake)
+  return()
+endif()
+
 include(cmake/ProgramOptions.cmake)
 find_package(benchmark REQUIRED)  # 1.6.1 or later, but some packages call every version 0.0.0
 find_package(fmt 8.1 REQUIRED)

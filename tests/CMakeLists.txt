@@ -19,6 +19,21 @@ function(warpgauge_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
+# Sets `result` to the first Python that runs with the ARGUMENTS and does not fail, or to nothing.
+# It tries those BEFORE, then the python3 on the path, and then those AFTER.
+function(warpgauge_find_python result)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS;BEFORE;AFTER")
+  find_program(first_python python3 NO_CACHE)
+  set(${result} "" PARENT_SCOPE)
+  foreach(python ${arg_BEFORE} ${first_python} ${arg_AFTER})
+    execute_process(COMMAND ${python} ${arg_ARGUMENTS} RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
+      set(${result} ${python} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)

@@ -45,7 +45,6 @@ Sample Batch::time(bool cold) {
                    {.head_start_seconds = head_start_seconds_.value_or(0),
                     .queue_before = [this] { queue_part(lead_in_graph_, 0, size_.lead_in); }});
   // This is set only once: a variant that waits for the GPU would make it grow without end.
-  constexpr double longest_head_start_seconds = 0.02;
   if (!head_start_seconds_) {
     head_start_seconds_ = std::min(1.5 * sample.queueing_seconds, longest_head_start_seconds);
   }

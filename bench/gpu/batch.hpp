@@ -9,6 +9,9 @@
 
 namespace warpgauge::bench {
 
+/// The longest that the GPU spins while the host queues a sample.
+inline constexpr double longest_head_start_seconds = 0.02;
+
 /// How many calls make one sample.
 struct BatchSize {
   /// Calls before the start event. They leave the cache as each later call leaves it for the next.

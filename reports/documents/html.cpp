@@ -6,6 +6,7 @@
 #include "documents/documents.hpp"
 #include "draw/assets.hpp"
 #include "text.hpp"
+#include "warpgauge/reports/render.hpp"
 
 namespace warpgauge::reports {
 namespace {
@@ -155,6 +156,17 @@ std::string body(Runs runs) {
 }
 
 }  // namespace
+
+std::string render_html_tables(const Results& results, const ReportOptions& options) {
+  std::string html;
+  for (const Run& run : analyse({&results, 1}, options)) {
+    for (const Workload& workload : run.workloads) {
+      html += element("p", workload.name + ": " + summary_of(workload)) +
+              to_html(timing_table(workload, Sizes::all, options.verbose));
+    }
+  }
+  return html + banner({&results, ""});
+}
 
 std::string render_html(std::span<const Run> runs) {
   return fmt::format(R"(<!DOCTYPE html>

@@ -12,16 +12,7 @@ target_link_libraries(reports_sample_pages PRIVATE reports_fixtures)
 add_dependencies(reports_tests reports_sample_pages)
 
 # Debian installs Selenium for its own Python, which need not be the first on the path.
-find_program(first_python python3 NO_CACHE)
-set(page_python "")
-foreach(python ${first_python} /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import selenium"
-                  RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(NOT failed)
-    set(page_python ${python})
-    break()
-  endif()
-endforeach()
+warpgauge_find_python(page_python ARGUMENTS -c "import selenium" AFTER /usr/bin/python3)
 
 if(page_python)
   add_test(NAME Page.WorksInChromium

@@ -23,6 +23,9 @@ void check_baseline(std::span<const Results> runs, const ReportOptions& options)
 /// A table for each workload, with break-even, failures and what was skipped, for a terminal.
 std::string render_tables(const Results& results, const ReportOptions& options);
 
+/// The same tables as a fragment of HTML with no styles, for a notebook.
+std::string render_html_tables(const Results& results, const ReportOptions& options);
+
 /// A line for each case, for a spreadsheet.
 std::string render_csv(std::span<const Results> runs, const ReportOptions& options);
 

@@ -1,0 +1,85 @@
+"""A derived tolerance passes rounding errors and no more, however the reference is written."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+from support import Function, diagnosis, passes
+
+import warpgauge
+
+
+def normal(*shape: int, seed: int = 1) -> Any:
+    return np.random.default_rng(seed).standard_normal(shape, dtype=np.float32)
+
+
+def running_sum(x: Any) -> Any:
+    return np.cumsum(x, -1)
+
+
+def running_sum_in_double(x: Any) -> Any:
+    return np.cumsum(x.astype(np.float64), -1)
+
+
+@pytest.mark.parametrize("reference", [running_sum, running_sum_in_double])
+def test_it_follows_the_error_of_a_long_sum(reference: Function) -> None:
+    x = normal(4, 20_000)
+    assert 0.01 < passes(running_sum, (x,), reference)["error_share"] < 0.1
+    message = diagnosis(lambda x: running_sum(x) * 1.01, running_sum, (x,), reference=reference)
+    assert "elements are wrong" in message
+
+
+def test_doubles_are_held_to_the_precision_of_doubles() -> None:
+    x = normal(1000).astype(np.float64) / 3
+    passes(lambda x: np.exp(x / 2) ** 2, (x,), np.exp)
+    in_float = diagnosis(lambda x: np.exp(x.astype(np.float32)).astype(np.float64), np.exp, (x,))
+    assert "elements are wrong" in in_float
+
+
+def test_a_double_from_floats_is_held_to_the_precision_of_floats() -> None:
+    passes(lambda x: np.exp(x).astype(np.float64), (normal(1000),), np.exp)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_output_does_not_depend_on_the_references_luck(seed: int) -> None:
+    passes(lambda x: x[::-1].reshape(50, 100).sum(1).sum(), (normal(5000, seed=seed),), np.sum)
+
+
+def test_a_reference_that_takes_only_its_own_type_serves() -> None:
+    def reference(x: Any) -> Any:
+        assert x.dtype == np.float32
+        return 3 * x
+
+    passes(lambda x: x + x + x, (normal(1000),), reference)
+
+
+def test_one_that_would_pass_anything_is_refused() -> None:
+    def rounding_error(x: Any) -> Any:
+        return (x + 1e7) - 1e7
+
+    with pytest.raises(ValueError, match="would pass wrong answers, so give a tolerance"):
+        warpgauge.compare({"zeros": np.zeros_like}, (normal(1000),), rounding_error)
+
+
+@pytest.mark.parametrize(
+    ("enough", "too_little"),
+    [
+        (1e-2, 1e-4),
+        (warpgauge.Tolerance(relative=2e-3), warpgauge.Tolerance(absolute=2e-3)),
+        (warpgauge.Tolerance(ulps=2**15), warpgauge.Tolerance(ulps=2**12)),
+    ],
+)
+def test_a_given_one_applies(enough: Any, too_little: Any) -> None:
+    def rough(x: Any) -> Any:
+        return np.exp(x) * 1.001
+
+    x = normal(1000)
+    assert passes(rough, (x,), np.exp, tolerance=enough)["tolerance"] is None
+    assert "wrong" in diagnosis(rough, np.exp, (x,), tolerance=too_little)
+
+
+def test_integers_must_be_exact_whatever_their_width() -> None:
+    x = np.arange(1000, dtype=np.int64)
+    passes(lambda x: x.astype(np.int16), (x,), np.copy)
+    assert "744 of 1000" in diagnosis(lambda x: x.astype(np.uint8), np.copy, (x,), tolerance=1e3)
+    assert "exactly" in diagnosis(lambda x: x + 2**60 + 1, lambda x: x + 2**60, (x,))

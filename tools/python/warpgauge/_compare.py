@@ -1,0 +1,150 @@
+"""`compare`: checks its arguments, and hands them to the library."""
+
+import math
+import numbers
+import shlex
+import sys
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from warpgauge import _native
+from warpgauge._calls import gpu_of, input_arrays
+from warpgauge._streams import shared_stream
+
+Arguments = tuple[Any, ...]
+Amount = float | Callable[..., float]
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """An element passes if it is within the sum of the three."""
+
+    absolute: float = 0
+    relative: float = 0
+    """A share of the wanted value."""
+    ulps: float = 0
+    """Steps of the output's own type."""
+
+
+def compare(
+    variants: Mapping[str, Callable[..., Any]],
+    inputs: Arguments | Mapping[str, Arguments],
+    reference: Callable[..., Any],
+    *,
+    name: str = "compare",
+    tolerance: Tolerance | float | None = None,
+    launch: Literal["single", "stream", "graph"] = "single",
+    cache: Literal["cold", "warm"] | None = None,
+    bytes: Amount | None = None,
+    flops: Amount | None = None,
+    arithmetic: Literal["f32", "f64", "tf32", "f16", "bf16"] | None = None,
+    stream: int | None = None,
+) -> _native.Results:
+    """Checks each variant against the reference on each input, and times those that are right.
+
+    A variant that is wrong or raises an exception is in the results' `failures`, and has no time.
+    The input arrays hold other values for some of the checks, and are put back afterwards.
+
+    Args:
+        variants: Functions by their names. Each returns an array or a tuple of arrays. Speed-ups
+            are over the first.
+        inputs: One tuple of arguments, or such tuples by their names.
+        reference: Takes the same arguments, and returns the right answer on the GPU or the host.
+        name: The workload's name in the results.
+        tolerance: By default, it is derived from the reference's own rounding error. A number is
+            both an absolute and a relative tolerance.
+        launch: Whether a sample is one call, many calls back to back, or many from a CUDA graph.
+        cache: By default, cold for single calls. Batches always have a warm one.
+        bytes: The fewest that a call must read and write, or a function of the arguments that says
+            so. With this or `flops`, rows get their share of the hardware's limit.
+        flops: The operations of a call, in the same way.
+        arithmetic: Whose ceiling applies to `flops`. By default, the first float array's type.
+        stream: The handle of the CUDA stream that the variants use, if PyTorch or CuPy does not
+            have it as its current one.
+    """
+    _require_names("variants", variants)
+    for title, function in [*variants.items(), ("reference", reference)]:
+        if not callable(function):
+            raise TypeError(f"{title} must be a function, not {type(function).__name__}")
+    _require_names("name", {name: None})
+    _require_choice("launch", launch, _native.Launch.__members__)
+    _require_choice("cache", cache, [None, "cold", "warm"])
+    _require_choice("arithmetic", arithmetic, [None, "f32", "f64", "tf32", "f16", "bf16"])
+    if not isinstance(stream, int | None):
+        raise TypeError(f"stream must be a stream's handle, which is an int, not {stream!r}")
+    named_inputs = _named_inputs(inputs)
+
+    comparison = _native.Comparison()
+    comparison.name = name
+    comparison.launch = _native.Launch[launch]
+    if cache is not None:
+        comparison.cold_cache = cache == "cold"
+    comparison.arithmetic = arithmetic or ""
+    comparison.command_line = shlex.join(sys.orig_argv).encode(errors="replace").decode()
+    if tolerance is not None:
+        if not isinstance(tolerance, Tolerance):
+            tolerance = Tolerance(tolerance, tolerance)
+        parts = (tolerance.absolute, tolerance.relative, tolerance.ulps)
+        comparison.set_tolerance(*(_checked("tolerance", part) for part in parts))
+
+    def run(handle: int) -> _native.Results:
+        for title, arguments in named_inputs.items():
+            moved = None if bytes is None else _amount("bytes", bytes, arguments)
+            operations = _amount("flops", flops or 0, arguments)
+            comparison.add_task(title, arguments, dict(variants), reference, moved, operations)
+        return comparison.run(handle)
+
+    device = _only_gpu(named_inputs.values())
+    if device is None:
+        return run(0)
+    comparison.device = device
+    with shared_stream(device, stream, captures=launch == "graph") as handle:
+        return run(handle)
+
+
+def _require_choice(what: str, value: object, choices: Collection[object]) -> None:
+    if value not in list(choices):
+        raise ValueError(f"{what} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def _require_names(what: str, named: object) -> None:
+    if not isinstance(named, Mapping):
+        raise TypeError(f"{what} must be a dict with names as its keys, not {type(named).__name__}")
+    if not named:
+        raise ValueError(f"{what} is empty")
+    for name in named:
+        if not isinstance(name, str) or not name or not name.isprintable():
+            raise ValueError(f"{what}: a name must be a line of text, not {name!r}")
+
+
+def _named_inputs(inputs: Arguments | Mapping[str, Arguments]) -> dict[str, Arguments]:
+    if isinstance(inputs, Mapping):
+        _require_names("inputs", inputs)
+    named = dict(inputs) if isinstance(inputs, Mapping) else {"": inputs}
+    for title, arguments in named.items():
+        what = f"inputs[{title!r}]" if title else "inputs"
+        if not isinstance(arguments, tuple):
+            kind = type(arguments).__name__
+            raise TypeError(f"{what} must be a tuple of arguments, such as (x,), not {kind}")
+        if not input_arrays(arguments):
+            raise ValueError(f"{what} has no array that DLPack can carry among its arguments")
+    return named
+
+
+def _only_gpu(inputs: Collection[Arguments]) -> int | None:
+    arrays = [array for arguments in inputs for array in input_arrays(arguments).values()]
+    gpus = {gpu for array in arrays if (gpu := gpu_of(array)) is not None}
+    if len(gpus) > 1:
+        raise ValueError(f"the inputs must be on one GPU, but are on {sorted(gpus)}")
+    return min(gpus, default=None)
+
+
+def _checked(what: str, value: object) -> float:
+    if not isinstance(value, numbers.Real) or not 0 <= float(value) < math.inf:
+        raise ValueError(f"{what} must be a finite number that is not negative, not {value!r}")
+    return float(value)
+
+
+def _amount(what: str, amount: Amount, arguments: Arguments) -> float:
+    return _checked(what, amount(*arguments) if callable(amount) else amount)
