@@ -20,7 +20,7 @@ struct Softplus {
 
 __global__ void softplus(Softplus::Io<Device> io) {
   const std::int64_t i = thread_item();
-  if (i < io.x.size()) io.y[i] = log1pf(expf(io.x[i]));
+  if (i < io.x.size()) io.y[i] = fmaxf(io.x[i], 0) + log1pf(expf(-fabsf(io.x[i])));
 }
 
 void on_gpu(Softplus::Io<Device> io, const ItemCount& /*params*/, Context<Device>& context) {

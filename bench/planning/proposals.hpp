@@ -45,7 +45,7 @@ std::vector<Proposal> verify_proposals(const WorkloadEntry& workload, const Requ
                                        const ParamTexts& fixed);
 
 /// The inputs of the stresses that the selection names, or else of the cheap ones.
-std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Selection& selection,
+std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed);
 
 std::vector<const ParameterInfo*> size_parameters(const WorkloadEntry& workload);

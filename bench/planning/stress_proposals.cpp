@@ -92,9 +92,11 @@ class Sizer {
 };
 
 /// The parameters of each input that the stress runs on.
-std::vector<ParamTexts> inputs_for(Stress stress, const Verification& plan, const Sizer& sizer) {
+std::vector<ParamTexts> inputs_for(Stress stress, const Verification& plan, const Sizer& sizer,
+                                   std::int64_t most_items) {
   if (sizer.free_sizes().empty()) return {{}};
-  const std::int64_t largest = plan.largest / (sizer.free_sizes().size() > 1 ? 32 : 1);
+  std::int64_t largest = plan.largest / (sizer.free_sizes().size() > 1 ? 32 : 1);
+  if (most_items > 0) largest = std::min(largest, most_items - ragged);
   const std::int64_t widest_tile = plan.tiles.empty() ? 1024 : std::ranges::max(plan.tiles);
 
   std::vector<ParamTexts> inputs;
@@ -106,7 +108,8 @@ std::vector<ParamTexts> inputs_for(Stress stress, const Verification& plan, cons
       }
     };
     if (stress == Stress::huge) {
-      inputs.push_back(sizer.past_32_bit_indices(sizer.all_short(plan.shapes.front(), 17), name));
+      // With much shorter sizes beside it, there would be few items to share among the cores.
+      inputs.push_back(sizer.past_32_bit_indices(sizer.all_short(plan.shapes.front(), 257), name));
       continue;
     }
     for (const std::string& shape : plan.shapes) {
@@ -130,8 +133,9 @@ int forms_of(Stress stress) {
 
 }  // namespace
 
-std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Selection& selection,
+std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed) {
+  const Selection& selection = request.selection;
   const Sizer sizer(workload, fixed);
   const bool reads_file = !selection.input.empty();
   const bool is_one_input = reads_file || sizer.free_sizes().empty();
@@ -150,7 +154,7 @@ std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Sele
     if (!is_wanted(kind) || (reads_file && (changes_draws || is_large(kind.stress)))) continue;
     const std::vector<ParamTexts> inputs =
         reads_file ? std::vector<ParamTexts>(1)
-                   : inputs_for(kind.stress, workload.verification, sizer);
+                   : inputs_for(kind.stress, workload.verification, sizer, request.largest);
     for (const ParamTexts& given : inputs) {
       for (int form = 0; form < forms_of(kind.stress); ++form) {
         proposals.push_back({.given = given,

@@ -232,7 +232,7 @@ Plan plan_workload(const WorkloadEntry& workload, const Request& request, Proble
       planner.add(proposal, fixed);
     }
     if (request.scope != Scope::verify) continue;
-    for (const Proposal& proposal : stress_proposals(workload, request.selection, fixed)) {
+    for (const Proposal& proposal : stress_proposals(workload, request, fixed)) {
       planner.add(proposal, fixed);
     }
   }

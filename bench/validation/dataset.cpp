@@ -24,37 +24,13 @@ HostCopies make_inputs(const Problem& problem, std::uint64_t seed, const RawView
   return inputs;
 }
 
-HostCopies make_hard_inputs(const Problem& problem, std::uint64_t seed, const Hardness& hardness) {
-  HostCopies plain = make_inputs(problem, seed, nullptr);
-  if (!hardness.draws) return plain;
-
-  // Both start with the same bytes, so that those which a generator never writes agree.
-  HostCopies hard(problem, &BufferSpec::is_read);
-  const auto copy_plain = [&](std::size_t i) {
-    copy_on_host({hard.views()[i].data, plain.views()[i].data, problem.buffers[i].bytes()});
-  };
-  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
-    if (problem.buffers[i].is_read()) copy_plain(i);
-  }
-  Random random(seed, hardness.draws.get());
-  problem.generate(hard.views(), random);
-
-  bool differs = false;
-  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
-    const BufferSpec& spec = problem.buffers[i];
-    if (!spec.is_read()) continue;
-    // An integer that was made from a scaled draw may be an index, now out of range.
-    if (hardness.stress == Stress::magnitude && spec.element.as_integer != nullptr) copy_plain(i);
-    differs = differs || !same_bytes(hard.views()[i].data, plain.views()[i].data, spec.bytes());
-  }
-  if (!differs) throw Unsupported("it changes no number that the generator draws here");
-  return hard;
-}
-
 }  // namespace
 
 Dataset::Dataset(const Referee& referee, std::uint64_t seed, const Hardness& hardness)
-    : Dataset(referee, make_hard_inputs(*referee.problem, seed, hardness), hardness.stress) {
+    : Dataset(
+          referee,
+          hardened(make_inputs(*referee.problem, seed, nullptr), *referee.problem, seed, hardness),
+          hardness.stress) {
   if (stress_ == Stress::ties && !outputs_are_finite(*referee.problem, answer())) {
     throw Unsupported("the reference has no finite answer for this input");
   }

@@ -6,16 +6,10 @@
 
 #include "validation/answer.hpp"
 #include "validation/derived_check.hpp"
-#include "warpgauge/bench/stress.hpp"
+#include "validation/hard_input.hpp"
 #include "warpgauge/core/results.hpp"
 
 namespace warpgauge::bench {
-
-/// What makes an input hard, if anything does.
-struct Hardness {
-  Stress stress = Stress::none;
-  std::shared_ptr<const detail::Draws> draws{};
-};
 
 /// One input and the reference's answer for it, shared by every variant and path.
 class Dataset {

@@ -9,7 +9,7 @@ namespace warpgauge::bench {
 namespace {
 
 constexpr std::int64_t tile_bytes = 4 << 20;
-constexpr std::int64_t fewest_tiles = 4;
+constexpr std::int64_t fewest_tiles = 32;  // With fewer, testing the tile costs more than it saves.
 
 bool is_sliced(const BufferSpec& spec) { return spec.shape.split == Split::sliced; }
 

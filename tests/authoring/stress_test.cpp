@@ -170,6 +170,23 @@ TEST_F(Stresses, AStressThatChangesNothingIsNotCountedAsPassed) {
   EXPECT_THAT(results.skipped.at(0).reason, HasSubstr("changes no number"));
 }
 
+struct RejectingRows : Rows {
+  static void generate(const Io<Host>& io, const Params&, Random& random) {
+    random.each(io.x.size(), [&](std::int64_t i, Dice& dice) {
+      double value = 1;
+      while (std::abs(value) > 0.5) value = dice.between(-1, 1);
+      writable(io.x)[i] = static_cast<float>(value);
+    });
+  }
+};
+
+TEST_F(Stresses, AGeneratorThatRejectsEveryHardDrawIsStopped) {
+  add_workload<RejectingRows>(registry, "mine").variant("right", right);
+  const core::Results results = verify(under("magnitude", "right"), options());
+  EXPECT_TRUE(results.failures.empty());
+  EXPECT_THAT(results.skipped.at(0).reason, HasSubstr("keeps rejecting"));
+}
+
 TEST_F(Stresses, AVariantStatesItsLargestSize) {
   add_workload<Rows>(registry, "mine").variant("right", right, {.most_items = 100});
   EXPECT_FALSE(verify(on_cpu("right", "rows=100 columns=3"), options()).rows.empty());
@@ -191,7 +208,7 @@ TEST_F(Stresses, EachDimensionGetsACaseJustPast2To31Elements) {
     EXPECT_GT(problem->buffers[0].shape.size, 0x1p31);
     EXPECT_LT(problem->buffers[0].shape.size, 1.1 * 0x1p31);
   }
-  EXPECT_EQ(problems[0]->buffers[0].shape.width, 17);
+  EXPECT_EQ(problems[0]->buffers[0].shape.width, 257);
   EXPECT_EQ(problems[1]->buffers[0].shape.width, 1 << 18);
 }
 

@@ -210,6 +210,7 @@ examples_on_gpu() {
   with_bug softmax.cu 's/sum += expf(float(x\[i\]) - top)/sum = __half(sum + expf(float(x[i]) - top))/' "y: "
   with_bug compact_variant.cu 's/io.kept_z\[place\] = io.z/io.kept_z[place] = io.y/' "kept_z: 1 of 1 elements is wrong"
   with_bug axpy.cu 's/if (i < io.x.size())/if (i <= io.x.size())/' "y: written out of bounds, past its end"
+  with_bug first.cu 's/fmaxf(io.x.i., 0) + .*;/log1pf(expf(io.x[i]));/' "a step overflows"
   with_bug transpose.cu 's/= tile\[x\]\[y\]/= tile[y][x]/' "first at (row "
   warpgauge new compact --output new.cu
   expect 1 "never written" warpgauge try new.cu --path device
