@@ -130,6 +130,9 @@ Plan make_plan(const std::vector<Experiment>& all, const Request& request) {
     std::erase_if(plan, [](const Job& job) { return job.stress == Stress::none; });
   }
   keep_cases(plan, [](const Case&) { return true; });
+  if (plan.empty() && !selection.stress.empty()) {
+    throw UsageError("no selected case can run under that stress; most kinds need the device path");
+  }
   if (plan.empty()) {
     throw UsageError("the selection matches no case; `warpgauge list` shows each variant's paths");
   }

@@ -125,6 +125,19 @@ std::vector<ParamTexts> inputs_for(Stress stress, const Verification& plan, cons
   return inputs;
 }
 
+void require_sound_statements(const WorkloadEntry& workload) {
+  const Verification& plan = workload.verification;
+  const std::string where = "in the verification() of " + workload.name + ": ";
+  if (!(plan.domain.low < plan.domain.high)) {
+    throw UsageError(where + "the domain's low end must be below its high end");
+  }
+  try {
+    for (const auto& exemption : plan.exemptions) includes_stress({exemption.stress}, Stress::none);
+  } catch (const UsageError& error) {
+    throw UsageError(where + error.what());
+  }
+}
+
 /// How many seeds it takes to meet each form of the stress.
 int forms_of(Stress stress) {
   if (stress == Stress::magnitude) return magnitude_forms;
@@ -135,6 +148,7 @@ int forms_of(Stress stress) {
 
 std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed) {
+  require_sound_statements(workload);
   const Selection& selection = request.selection;
   const Sizer sizer(workload, fixed);
   const bool reads_file = !selection.input.empty();

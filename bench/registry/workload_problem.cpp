@@ -87,10 +87,10 @@ void WorkloadProblem::generate(const RawViews& views, Random& random) const {
           "the input '" + buffers[i].name +
           "' does not hold plain numbers, so the workload needs a generate() function");
     }
-    const std::int64_t integers = element.kind == ElementInfo::Kind::boolean ? 2 : 100;
+    const double largest_integer = element.kind == ElementInfo::Kind::boolean ? 1 : 99;
     random.each(views[i].size, [&](std::int64_t at, Dice& dice) {
       const double value =
-          element.is_floating() ? dice.between(-1, 1) : static_cast<double>(dice.below(integers));
+          element.is_floating() ? dice.between(-1, 1) : dice.whole_between(0, largest_integer);
       element.set_real(views[i].data + at * element.bytes, value);
     });
   }

@@ -71,7 +71,8 @@ class Auditor {
     if (spec.element.is_floating()) {
       const Checker on_neighbours = checked(changed(buffer, move_one_step));
       if (on_neighbours.passed()) {
-        found.right_share = std::max(found.right_share, on_neighbours.error_share());
+        found.one_step_share =
+            std::max(found.one_step_share.value_or(0), on_neighbours.error_share());
       }
     }
     for (const Spoil& spoil : spoils()) {
@@ -128,6 +129,9 @@ std::vector<CheckAudit> audit(const Selection& selection, const RunOptions& opti
       if (!job.size_was_named) problem = smaller_relative(workload, *problem, is_quick_to_audit);
       if (!done.insert(core::to_text(problem->params)).second) continue;
       Auditor(*problem, job.seed).fill(audits.emplace_back(CheckAudit{name, problem->params}));
+      if (audits.back().answers.empty() && audits.back().objection.empty()) {
+        throw UsageError(name + " has no output to spoil at " + core::to_text(problem->params));
+      }
     }
   }
   return audits;

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <functional>
 
+#include <fmt/ranges.h>
+
 #include "runner/causes.hpp"
 #include "runner/preparation.hpp"
 #include "runner/sanitizer.hpp"
@@ -90,6 +92,21 @@ void isolate_magnitude(Preparation& prepared, const Selection& selection) {
   std::ranges::stable_partition(prepared.plan, std::not_fn(is_magnitude));
 }
 
+/// Says which of the stresses that were asked for have no case.
+void note_missing_stresses(Preparation& prepared, const Selection& selection) {
+  std::vector<std::string_view> missing;
+  for (const StressKind& kind : stress_kinds) {
+    // Every ordinary case on the GPU meets `unset`.
+    const bool is_met = kind.stress == Stress::unset ||
+                        std::ranges::count(prepared.plan, kind.stress, &Job::stress) > 0;
+    if (!is_met && includes_stress(selection.stress, kind.stress)) missing.push_back(kind.name);
+  }
+  if (missing.empty()) return;
+  prepared.results.notes.push_back(
+      fmt::format("Left out, since the selected paths, sizes or file allow no such case: {}.",
+                  fmt::join(missing, ", ")));
+}
+
 /// The small cases on which racecheck adds to the `races` stress, if that is in the plan.
 Plan racecheck_plan(Preparation& prepared, Selection selection) {
   if (std::ranges::count(prepared.plan, Stress::races, &Job::stress) == 0) return {};
@@ -130,6 +147,7 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
 
   Preparation prepared(selection, options, Mode::verify,
                        sanitizes ? Scope::sanitize : Scope::verify);
+  note_missing_stresses(prepared, selection);
   prepared.results.skipped = fit_to_machine(prepared.plan, prepared.supervisor->inventory());
   if (sanitizes) {
     verify_under_sanitizers(prepared);

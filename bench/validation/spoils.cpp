@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <vector>
 
 #include "warpgauge/core/parallel.hpp"
+#include "warpgauge/core/statistics.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -72,6 +74,20 @@ void write_zeros(const BufferSpec& spec, RawView view) {
   std::memset(view.data, 0, view.size * spec.element_bytes);
 }
 
+/// What an absolute tolerance misses when it suits only the largest values.
+void zero_smaller_half(const BufferSpec& spec, RawView view) {
+  const Output output(spec, view);
+  std::vector<double> magnitudes;
+  for (std::int64_t i = 0; i < view.size; ++i) {
+    if (std::isfinite(output.value(i))) magnitudes.push_back(std::abs(output.value(i)));
+  }
+  if (magnitudes.empty()) return;
+  const double median = core::median(magnitudes);
+  for (std::int64_t i = 0; i < view.size; ++i) {
+    if (std::abs(output.value(i)) < median) spec.element.set_real(output.at(i), 0);
+  }
+}
+
 void ruin_one_element(const BufferSpec& spec, RawView view) {
   const Output output(spec, view);
   output.ruin({output.used_at_or_before(view.size * 2 / 3), 1});
@@ -124,12 +140,13 @@ void change_each(const BufferSpec& spec, RawView view) {
 }
 
 // A swap is not gross, because a workload may leave the order of its output open.
-constexpr std::array<Spoil, 9> all_spoils{{
+constexpr std::array<Spoil, 10> all_spoils{{
     {.name = "zeros", .is_gross = true, .apply = write_zeros},
     {.name = "one wrong element", .is_gross = true, .apply = ruin_one_element},
     {.name = "a wrong tail", .is_gross = true, .apply = ruin_tail},
     {.name = "a shift by one", .is_gross = true, .apply = shift_by_one},
     {.name = "a swap", .apply = swap_two},
+    {.name = "zeros in the smaller half", .needs_floats = true, .apply = zero_smaller_half},
     {.name = "a NaN", .is_gross = true, .needs_floats = true, .apply = write_nan},
     {.name = "rounding to half", .needs_floats = true, .apply = change_each<as_half>},
     {.name = "rounding to TF32", .needs_floats = true, .apply = change_each<as_tf32>},

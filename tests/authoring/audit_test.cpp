@@ -48,13 +48,14 @@ class Audit : public Authoring {
   }
 };
 
-TEST_F(Audit, ATightCheckCatchesAllNineFaults) {
+TEST_F(Audit, ATightCheckCatchesAllTenFaults) {
   const CheckAudit found =
       audit_of([](auto got, auto want, Checker& checker) { checker.near(got, want, {.ulps = 4}); });
   EXPECT_TRUE(found.is_sound());
-  EXPECT_EQ(found.answers.size(), 9);
+  EXPECT_EQ(found.answers.size(), 10);
   EXPECT_THAT(passing(found), ElementsAre());
-  EXPECT_DOUBLE_EQ(found.right_share, 0.25);
+  EXPECT_EQ(found.right_share, 0);
+  EXPECT_EQ(found.one_step_share, 0.25);
 }
 
 TEST_F(Audit, SmallFaultsThatPassAreReportedButNotGross) {

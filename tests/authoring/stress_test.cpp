@@ -170,6 +170,37 @@ TEST_F(Stresses, AStressThatChangesNothingIsNotCountedAsPassed) {
   EXPECT_THAT(results.skipped.at(0).reason, HasSubstr("changes no number"));
 }
 
+struct NormalRows : Rows {
+  static void generate(const Io<Host>& io, const Params&, Random& random) {
+    random.each(io.x.size(), [&](std::int64_t i, Dice& dice) {
+      writable(io.x)[i] = static_cast<float>(dice.normal(0, 2));
+    });
+  }
+};
+
+TEST_F(Stresses, NormalDrawsHaveTheirMomentsAndAreStressedToo) {
+  Dice dice(1);
+  double sum = 0;
+  double squares = 0;
+  for (int i = 0; i < 100'000; ++i) {
+    const double value = dice.normal(3, 2);
+    sum += value;
+    squares += (value - 3) * (value - 3);
+  }
+  EXPECT_NEAR(sum / 100'000, 3, 0.03);
+  EXPECT_NEAR(squares / 100'000, 4, 0.08);
+
+  add_workload<NormalRows>(registry, "mine").variant("mine", maximum_from_zero);
+  EXPECT_THAT(failure(under("magnitude", "mine")), HasSubstr("got -inf"));
+}
+
+TEST_F(Stresses, KindsThatTheSelectionCannotRunAreNamed) {
+  add_workload<Rows>(registry, "mine").variant("right", right);
+  EXPECT_THAT(verify(under("all", "right", "rows=2 columns=9"), options()).notes,
+              testing::Contains(HasSubstr("stray, graph, races, thin, huge.")));
+  EXPECT_THAT(refusal(under("graph", "right")), HasSubstr("need the device path"));
+}
+
 struct RejectingRows : Rows {
   static void generate(const Io<Host>& io, const Params&, Random& random) {
     random.each(io.x.size(), [&](std::int64_t i, Dice& dice) {

@@ -17,10 +17,14 @@ void print_audit(const CheckAudit& audit) {
     print_to(stdout, "  The reference's own answer fails: {}\n", audit.objection);
     return;
   }
+  const std::string one_step =
+      audit.one_step_share
+          ? fmt::format(", and {:.3g}% if it is a rounding step off", 100 * *audit.one_step_share)
+          : "";
   print_to(stdout,
-           "  It catches {} of {} spoiled answers. A right one uses {:.3g}% of the tolerance.\n",
+           "  It catches {} of {} spoiled answers. A right one uses {:.3g}% of the tolerance{}.\n",
            std::ranges::count(audit.answers, false, &SpoiledAnswer::passed), audit.answers.size(),
-           100 * audit.right_share);
+           100 * audit.right_share, one_step);
   for (const SpoiledAnswer& answer : audit.answers) {
     if (!answer.passed) continue;
     print_to(stdout, "  {}: passes with {}, at {:.3g}% of the tolerance{}\n", answer.output,
@@ -50,7 +54,7 @@ int audit_command(const Invocation& call) {
   bool brief = false;
   Options options(
       "audit [WORKLOAD...] [OPTIONS]",
-      "Tests each workload's check, with no GPU. It spoils the reference's answer in nine ways,\n"
+      "Tests each workload's check, with no GPU. It spoils the reference's answer in ten ways,\n"
       "and reports what passes. Exits 1 if a gross fault does.",
       "audit cluster-sum --param type=f32");
   options.flag("brief", brief, "print only a line for each weak check");

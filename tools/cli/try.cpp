@@ -16,12 +16,16 @@ namespace fs = std::filesystem;
 // Tells the program that `try` has built to go on with the checks.
 constexpr const char* built_argument = "--built";
 
-/// A check may crash on a spoiled answer, so the audit has a process of its own.
-void warn_of_weak_checks(const Arguments& workloads, double timeout_seconds) {
-  if (workloads.empty()) return;
+/// A line for each weak check. One may crash on a spoiled answer, so the audit has its own process.
+std::string weak_checks(const Arguments& workloads, double timeout_seconds) {
+  if (workloads.empty()) return {};
   bench::Command command{bench::this_program(), "audit", "--brief"};
   command.insert(command.end(), workloads.begin(), workloads.end());
-  bench::Process(command, {}).wait_for(timeout_seconds);
+  const bench::TemporaryFolder folder;
+  if (!bench::Process(command, {.output = folder / "log"}).wait_for(timeout_seconds)) {
+    return "The checks were not tested, since `audit` outlasted the time-out.\n";
+  }
+  return bench::file_text(folder / "log");
 }
 
 /// Verifies what the user's file added, and then races it against the rest.
@@ -46,7 +50,8 @@ int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs)
   if (added.empty())
     throw UsageError("the file registers no Variant<...>; `warpgauge new` writes one");
 
-  warn_of_weak_checks(own_workloads, setup.options.isolation.timeout_seconds);
+  const std::string warnings = weak_checks(own_workloads, setup.options.isolation.timeout_seconds);
+  print_to(stderr, "{}", warnings);
 
   Setup verifying = setup;
   verifying.options.all_devices = false;
@@ -54,17 +59,24 @@ int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs)
   if (selection.variants.empty() &&
       !bench::Supervisor(call.registry, setup.options.settings).inventory().machine.gpu) {
     verifying.selection.paths = selection.paths.empty() ? Arguments{"cpu"} : selection.paths;
-    bool runs_on_cpu = false;
+    Arguments& on_cpu = verifying.selection.variants;
+    on_cpu.clear();
     for (const std::string& name : selection.workloads) {
       for (const VariantEntry& variant : call.registry.workload(name).variants) {
-        runs_on_cpu |= variant.on_host && std::ranges::count(added, variant.name) > 0;
+        if (variant.on_host && std::ranges::count(added, variant.name) > 0) {
+          on_cpu.push_back(variant.name);
+        }
       }
     }
-    if (!runs_on_cpu)
+    if (on_cpu.empty()) {
       throw MachineError("it compiles, but its variants need a GPU, and there is none");
+    }
   }
   if (const int status = verify_suite(verifying, {}); status != exit_status::ok) return status;
-  return run_suite(setup, outputs);
+  const int status = run_suite(setup, outputs);
+  std::fflush(stdout);
+  print_to(stderr, "{}", warnings);  // The tables have scrolled the first ones away.
+  return status;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,9 +24,10 @@ struct SpoiledAnswer {
 struct CheckAudit {
   std::string workload;
   core::Params params;
-  /// How much of the tolerance a right answer uses: the reference's in the outputs' own precision,
-  /// and the same with each value one rounding step off, if the check allows that.
+  /// How much of the tolerance the reference's answer uses, in the outputs' own precision.
   double right_share = 0;
+  /// The same with each floating-point value one rounding step off, if the check allows that.
+  std::optional<double> one_step_share{};
   /// Why the check fails the reference's own answer, if it does. Then nothing is spoiled.
   std::string objection{};
   /// Faults that would not change the answer are left out.

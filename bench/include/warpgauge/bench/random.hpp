@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <type_traits>
 
 #include "warpgauge/core/parallel.hpp"
@@ -44,6 +45,20 @@ class Dice {
   double between(double low, double high) {
     return draws_ == nullptr ? low + (high - low) * unit() : draws_->real(low, high, unit());
   }
+  /// From `low` to `high`, both included. For hard inputs, `verify` coarsens these.
+  double whole_between(double low, double high) {
+    const double share = draws_ == nullptr ? unit() : draws_->share(unit());
+    return std::min(high, std::floor(low + (high + 1 - low) * share));
+  }
+  /// Normally distributed. For hard inputs, `verify` changes these as it does `between`.
+  double normal(double mean, double deviation) {
+    const double radius = std::sqrt(-2 * std::log(1 - unit()));
+    const double deviations = radius * std::cos(2 * std::numbers::pi * unit());
+    if (draws_ == nullptr) return mean + deviation * deviations;
+    // Four deviations on each side stand for the range.
+    const double place = std::clamp(0.5 + deviations / 8, 0.0, std::nextafter(1.0, 0.0));
+    return draws_->real(mean - 4 * deviation, mean + 4 * deviation, place);
+  }
   /// In [0, n).
   std::int64_t below(std::int64_t n) {
     return static_cast<std::int64_t>(unit() * static_cast<double>(n));
@@ -52,12 +67,6 @@ class Dice {
 
  private:
   friend class Random;
-
-  /// From `low` to `high`, both included.
-  double whole_between(double low, double high) {
-    const double share = draws_ == nullptr ? unit() : draws_->share(unit());
-    return std::min(high, std::floor(low + (high + 1 - low) * share));
-  }
 
   std::uint64_t state_;
   const detail::Draws* draws_ = nullptr;
