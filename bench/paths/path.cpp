@@ -93,7 +93,7 @@ core::OneOffCosts Path::one_off() const {
 void Path::call(int lane, const RawViews& views, Range items) {
   const NvtxRange range("kernel");
   lanes_[lane].last_items = items;
-  Arena& arena = variant_->scratch[lane].arena();
+  Arena& arena = variant_->scratch[variant_->entry.options.sequential_chunks ? 0 : lane].arena();
   if (setup_.kind.on_gpu) {
     if (variant_->leftovers) dirty_on_chip_memory(lanes_[lane].queue(), *variant_->leftovers);
     Context<Device> context(items, arena, lanes_[lane].queue(), setup_.session.gpu(),

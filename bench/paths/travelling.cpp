@@ -50,9 +50,11 @@ class TravellingPath final : public Path {
   std::int64_t chunks() const override { return chunks_; }
 
   Sample run(bool cold, std::optional<unsigned char> /*late_poison*/) override {
+    using enum pipelining::ChunkOrder;
+    const auto order = variant().entry.options.sequential_chunks ? sequential : any;
     const Stopwatch watch = start_wall_clock(cold);
     try {
-      pipeline_->run(caller().views());
+      pipeline_->run(caller().views(), order);
     } catch (const pipelining::BadCount& count) {
       throw WrongResult(count.what());
     }

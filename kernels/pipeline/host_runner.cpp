@@ -93,19 +93,20 @@ struct HostRunner::Resources {
     }
   }
 
-  void compute(int lane, const RawViews& views, Range items, const Call& call) {
-    Context<Device> context(items, lanes[lane].scratch, lanes[lane].stream.get(), gpu);
+  void compute(int lane, const RawViews& views, Range items, const Call& call, ChunkOrder order) {
+    Arena& scratch = lanes[order == ChunkOrder::sequential ? 0 : lane].scratch;
+    Context<Device> context(items, scratch, lanes[lane].stream.get(), gpu);
     call(views, context);
     check(cudaGetLastError(), "launching a kernel");
   }
 
-  void run(const BufferLayout& layout, const RawViews& views, const Call& call) {
+  void run(const BufferLayout& layout, const RawViews& views, const Call& call, ChunkOrder order) {
     path = &choose_path(layout, views, device_bytes);
     PipelineSetup setup{layout, *path, plan_chunks(layout, *path, 0, device_bytes)};
     chunks = setup.chunking.chunks;
     if (path->travel == Travel::none) {
       if (lanes.empty()) lanes.emplace_back();
-      compute(0, views, {0, layout.items}, call);
+      compute(0, views, {0, layout.items}, call, order);
       lanes.front().stream.synchronize();
       return;
     }
@@ -119,9 +120,9 @@ struct HostRunner::Resources {
       return std::shared_ptr<std::byte>(arena.allocate(rounded_up(bytes)), [](std::byte*) {});
     };
     setup.compute = [&](int lane, const RawViews& chunk, Range items) {
-      compute(lane, chunk, items, call);
+      compute(lane, chunk, items, call, order);
     };
-    make_pipeline(std::move(setup))->run(views);
+    make_pipeline(std::move(setup))->run(views, order);
   }
 
   GpuTraits gpu = gpu_traits();
@@ -157,7 +158,8 @@ void HostRunner::add_counts(std::vector<BufferSpec>& buffers, RawViews& views) {
   }
 }
 
-void HostRunner::run_erased(const BufferLayout& layout, const RawViews& views, const Call& call) {
+void HostRunner::run_erased(const BufferLayout& layout, const RawViews& views, const Call& call,
+                            ChunkOrder order) {
   require_lengths(layout, views);
   if (!resources_) resources_ = std::make_unique<Resources>(device_bytes_);
   if (current_device() != resources_->device) {
@@ -165,7 +167,7 @@ void HostRunner::run_erased(const BufferLayout& layout, const RawViews& views, c
                      ", which is not the current one");
   }
   try {
-    resources_->run(layout, views, call);
+    resources_->run(layout, views, call, order);
   } catch (const CudaError& error) {
     // The next call starts afresh, and so has all the memory that this one's buffers took.
     if (error.code() == cudaErrorMemoryAllocation) resources_.reset();

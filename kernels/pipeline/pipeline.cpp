@@ -1,6 +1,7 @@
 #include "warpgauge/kernels/pipeline/pipeline.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <exception>
 #include <thread>
@@ -34,8 +35,10 @@ class ChunkPipeline final : public Pipeline, private Stages {
     if (setup_.path.travel == Travel::copied) marks_.resize(4);
   }
 
-  void run(const RawViews& caller) override {
+  void run(const RawViews& caller, ChunkOrder order) override {
     caller_ = caller;
+    sequential_ = order == ChunkOrder::sequential && chunks() > 1;
+    computed_ = 0;
     mark(0);
     if (chunks() > 1) upload_shared_inputs();
     order_.emplace(buffers_.size());
@@ -142,8 +145,17 @@ class ChunkPipeline final : public Pipeline, private Stages {
   }
 
   void compute(std::int64_t chunk) override {
-    setup_.compute(chunking_.lane_of(chunk), views_of(chunk), chunking_.chunk(chunk));
+    const int index = chunking_.lane_of(chunk);
+    while (sequential_ && computed_ != chunk) {
+      if (abandoned()) return;
+      std::this_thread::yield();
+    }
+    setup_.compute(index, views_of(chunk), chunking_.chunk(chunk));
     mark(2);
+    if (sequential_) {
+      wait(index);
+      ++computed_;
+    }
   }
 
   void fetch(std::int64_t chunk) override {
@@ -248,6 +260,8 @@ class ChunkPipeline final : public Pipeline, private Stages {
   const Chunking& chunking_;
   int device_ = 0;
   RawViews caller_;  // of the current call
+  bool sequential_ = false;
+  std::atomic<std::int64_t> computed_ = 0;  // the chunks that a sequential call has finished
   std::unique_ptr<Link> link_;
   std::optional<AppendOrder> order_;           // of the current call
   std::vector<std::vector<LaneSum>> tallies_;  // by lane, then by buffer

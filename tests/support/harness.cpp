@@ -25,6 +25,7 @@ formats::Table Runner::answer(const std::string& params, const std::filesystem::
   add(registry);
   bench::Selection selection{
       .workloads = {workload}, .variants = {variant}, .paths = {path}, .input = input};
+  selection.chunk_items = chunk_items;
   for (const auto& [name, value] : parse_param_texts(params))
     selection.params.push_back({name, {value}});
   const bench::Job job = bench::make_plan(registry, {selection}).front();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <ostream>
 #include <string>
@@ -27,6 +28,7 @@ struct Runner {
   std::string workload;
   std::string variant;
   std::string path;
+  std::int64_t chunk_items = 0;  // as `--chunk-items`
 
   bool needs_gpu() const { return path != "cpu"; }
   /// What `compute` would write. Throws if validation fails.

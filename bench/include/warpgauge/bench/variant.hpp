@@ -40,6 +40,8 @@ struct VariantOptions {
   bool can_be_captured = true;
   /// If set, cases with more items are skipped.
   std::int64_t most_items = 0;
+  /// A pipeline calls it on one chunk at a time, in order, and all chunks share `context.state`.
+  bool sequential_chunks = false;
 };
 
 template <class Space>

@@ -9,6 +9,7 @@
 
 #include "warpgauge/core/buffers.hpp"
 #include "warpgauge/core/context.hpp"
+#include "warpgauge/kernels/pipeline/chunking.hpp"
 
 namespace warpgauge {
 
@@ -21,6 +22,8 @@ namespace warpgauge {
 /// ends CUDA for the whole process.
 class HostRunner {
  public:
+  using ChunkOrder = pipelining::ChunkOrder;
+
   /// Chunks are sized to fit `device_bytes`, which by default is most of what is free.
   explicit HostRunner(std::int64_t device_bytes = 0);
   ~HostRunner();
@@ -29,11 +32,13 @@ class HostRunner {
 
   /// Calls a variant of your workload `W`, and returns once the outputs are in `io`. Each view must
   /// have the length that `W` declares for these parameters, or this throws UsageError. What a
-  /// variant keeps with `context.state` lasts as long as the runner.
+  /// variant keeps with `context.state` lasts as long as the runner. A variant that carries such
+  /// state from one chunk to the next needs `ChunkOrder::sequential`.
   template <class W>
   void run(void (*variant)(typename W::template Io<Device>, const typename W::Params&,
                            Context<Device>&),
-           typename W::template Io<Host> io, typename W::Params params) {
+           typename W::template Io<Host> io, typename W::Params params,
+           ChunkOrder order = ChunkOrder::any) {
     if constexpr (requires { W::complete(params); }) W::complete(params);
     std::vector<BufferSpec> buffers;
     RawViews views;
@@ -42,7 +47,7 @@ class HostRunner {
       variant(detail::bound_io<W, Device>(params, buffers, chunk), params, context);
     };
     add_counts(buffers, views);
-    run_erased({buffers, items_of<W>(params), split_unit_of<W>(params)}, views, call);
+    run_erased({buffers, items_of<W>(params), split_unit_of<W>(params)}, views, call, order);
   }
 
   /// The path that the latest call took, such as "pageable-pipelined", and its number of chunks.
@@ -85,7 +90,8 @@ class HostRunner {
   }
 
   static void add_counts(std::vector<BufferSpec>& buffers, RawViews& views);
-  void run_erased(const BufferLayout& layout, const RawViews& views, const Call& call);
+  void run_erased(const BufferLayout& layout, const RawViews& views, const Call& call,
+                  ChunkOrder order);
 
   std::int64_t device_bytes_;
   std::unique_ptr<Resources> resources_;  // null until the first call

@@ -12,6 +12,12 @@ using core::Memory;
 using core::PathKind;
 using core::Travel;
 
+/// When a variant may be called on a chunk.
+enum class ChunkOrder {
+  any,         // while it is still at work on other chunks
+  sequential,  // once the chunk before is finished, and with the `context.state` that it left
+};
+
 /// How a path cuts a problem's items.
 struct Chunking {
   std::int64_t items = 0;

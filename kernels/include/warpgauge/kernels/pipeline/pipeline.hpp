@@ -48,8 +48,8 @@ class Pipeline {
  public:
   virtual ~Pipeline() = default;
   /// Returns once the outputs are in the caller's buffers. If it throws, no copy is still on its
-  /// way.
-  virtual void run(const RawViews& caller) = 0;
+  /// way. Copies overlap in either `order`.
+  virtual void run(const RawViews& caller, ChunkOrder order) = 0;
   /// Those of the latest call, on a path that copies everything at once.
   virtual std::optional<PhaseSeconds> phases() const = 0;
 };
