@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "block/warp.cuh"
+#include "cluster_sum/bin_layout.cuh"
 #include "cluster_sum/carry.cuh"
 #include "cluster_sum/totals.cuh"
 
@@ -12,14 +13,15 @@
 
 namespace warpgauge::cluster_sum {
 
-inline constexpr int bytes_per_slot = 12;
+/// How many lanes of a warp can want the same slot. It is low if bins have several replicas.
+enum class Crowding { low, high };
 
-template <class Sum>
+template <class Sum, Crowding Crowd>
 class Sums;
 
 /// Exact int64 sums from 32-bit atomics and a carry.
-template <>
-class Sums<std::int64_t> {
+template <Crowding Crowd>
+class Sums<std::int64_t, Crowd> {
  public:
   __device__ Sums(void* memory, int slots)
       : low_(static_cast<std::uint32_t*>(memory)), high_(static_cast<int*>(memory) + slots) {}
@@ -45,6 +47,9 @@ class Sums<std::int64_t> {
     }
   }
 
+  /// Every addition is complete when `add` returns.
+  __device__ void finish() const {}
+
  private:
   std::uint32_t* low_;
   int* high_;
@@ -52,10 +57,15 @@ class Sums<std::int64_t> {
 
 /// float64 sums from exchanges. A thread takes what the slot holds, leaving zero, adds its own
 /// value, and swaps the result back in. If another thread has filled the slot meanwhile, the swap
-/// returns that value, and this thread adds it in the same way. Unlike a compare-and-swap loop, no
-/// addition is thrown away, and about half of the swaps find the slot empty under any contention.
-template <>
-class Sums<double> {
+/// displaces that value, and this thread must add it in the same way. Unlike a compare-and-swap
+/// loop, no addition is thrown away, and about half of the swaps find the slot empty under any
+/// contention.
+///
+/// Trying again costs a warp as much for one lane as for all of them. So each lane holds what it
+/// displaced in a register, and the warp tries again only when some lane needs that register for
+/// another slot. The slots that lanes hold in this way are mostly those of the hottest clusters.
+template <Crowding Crowd>
+class Sums<double, Crowd> {
  public:
   __device__ Sums(void* memory, int /*slots*/) : sums_(static_cast<double*>(memory)) {}
 
@@ -64,15 +74,25 @@ class Sums<double> {
 
   /// The whole warp calls it.
   template <int Size>
-  __device__ void add(const int (&slots)[Size], const std::uint32_t (&values)[Size]) const {
+  __device__ void add(const int (&slots)[Size], const std::uint32_t (&values)[Size]) {
     double pending[Size];
 #pragma unroll
     for (int i = 0; i < Size; ++i) {
-      pending[i] = deposit(slots[i], widen<double>(values[i]));
+      pending[i] = widen<double>(values[i]);
+      const bool joins_held = Crowd == Crowding::high && slots[i] == held_slot_;
+      if (!joins_held) pending[i] = deposit(slots[i], pending[i]);
     }
 #pragma unroll
-    for (int i = 0; i < Size; ++i) settle(slots[i], pending[i]);
+    for (int i = 0; i < Size; ++i) {
+      const bool needs_register = pending[i] != 0 && slots[i] != held_slot_;
+      free_register(needs_register);
+      if (needs_register) held_slot_ = slots[i];
+      held_ += pending[i];
+    }
   }
+
+  /// Deposits what the lanes still hold. The whole warp calls it.
+  __device__ void finish() { free_register(true); }
 
  private:
   __device__ double exchange(int slot, double value) const {
@@ -85,45 +105,42 @@ class Sums<double> {
     return exchange(slot, value + exchange(slot, 0));
   }
 
-  /// Deposits until no lane has anything left. Of the lanes that share a slot only one finishes in
-  /// each round, so several such lanes add their values up first.
-  __device__ void settle(int slot, double pending) const {
-    constexpr int many_lanes = 3;
-    while (const unsigned busy = __ballot_sync(block::all_lanes, pending != 0)) {
-      if (__popc(busy) >= many_lanes) {
-        const int leader = __ffs(busy) - 1;
-        const bool shares = __shfl_sync(block::all_lanes, slot, leader) == slot;
-        if (__popc(__ballot_sync(block::all_lanes, shares) & busy) >= many_lanes) {
-          const double pooled = block::warp_sum(shares ? pending : 0);
-          if (shares) pending = block::lane() == leader ? pooled : 0;
-        }
-      }
-      if (pending != 0) pending = deposit(slot, pending);
+  /// All lanes deposit what they hold, until those for which it is `needed` hold nothing.
+  __device__ void free_register(bool needed) {
+    while (__any_sync(block::all_lanes, needed && held_ != 0)) {
+      if constexpr (Crowd == Crowding::high) pool();
+      if (held_ != 0) held_ = deposit(held_slot_, held_);
     }
   }
 
-  double* sums_;
-};
-
-/// `bins` bins of 2^replica_bits slots each. Neighbouring lanes use neighbouring replicas, so with
-/// 32 of them no two lanes ever meet in a bank, whatever the keys are.
-struct BinLayout {
-  int bins;
-  int replica_bits;
-
-  WARPGAUGE_HOST_DEVICE constexpr int replicas() const { return 1 << replica_bits; }
-  WARPGAUGE_HOST_DEVICE constexpr int slots() const { return bins << replica_bits; }
-  /// Each lane has a spare slot for items without a bin, which keeps branches out of the loops.
-  WARPGAUGE_HOST_DEVICE constexpr int slots_and_spares() const {
-    return slots() + block::warp_size;
+  /// Of the lanes that share a slot only one finishes in each round of deposits. So if several
+  /// share that of the first lane which holds anything, that lane takes over their values.
+  __device__ void pool() {
+    constexpr int many_lanes = 3;
+    const int leader = __ffs(__ballot_sync(block::all_lanes, held_ != 0)) - 1;
+    const bool shares =
+        __shfl_sync(block::all_lanes, held_slot_, leader) == held_slot_ && held_ != 0;
+    if (__popc(__ballot_sync(block::all_lanes, shares)) < many_lanes) return;
+    const double pooled = block::warp_sum(shares ? held_ : 0);
+    if (shares) held_ = block::lane() == leader ? pooled : 0;
   }
+
+  double* sums_;
+  double held_ = 0;  // what this thread has yet to add to `held_slot_`
+  int held_slot_ = 0;
 };
 
-template <class Sum>
+template <class SumType, Crowding Crowd = Crowding::high>
 class Bins {
  public:
-  __device__ Bins(double* memory, BinLayout layout)
+  using Sum = SumType;
+  static constexpr int bytes_per_slot = 12;
+  static constexpr int most_replicas = 256;
+
+  /// Bin 0 belongs to the first of `totals`.
+  __device__ Bins(double* memory, BinLayout layout, Totals<Sum> totals)
       : layout_(layout),
+        totals_(totals),
         sums_(memory, layout.slots_and_spares()),
         counts_(reinterpret_cast<std::uint32_t*>(memory + layout.slots_and_spares())) {}
 
@@ -137,41 +154,44 @@ class Bins {
   /// Adds each value to its bin, and passes over those whose bin is out of range. The whole warp
   /// calls it.
   template <int Size>
-  __device__ void add(const std::uint32_t (&bins)[Size],
-                      const std::uint32_t (&values)[Size]) const {
-    const unsigned replica = threadIdx.x & (layout_.replicas() - 1);
-    const unsigned spare = layout_.slots() + block::lane();
+  __device__ void add(const std::uint32_t (&bins)[Size], const std::uint32_t (&values)[Size]) {
     int slots[Size];
     std::uint32_t addends[Size];
 #pragma unroll
     for (int i = 0; i < Size; ++i) {
-      const bool in_range = bins[i] < static_cast<unsigned>(layout_.bins);
-      slots[i] = static_cast<int>(in_range ? (bins[i] << layout_.replica_bits) + replica : spare);
-      addends[i] = in_range ? values[i] : 0;
+      slots[i] = layout_.slot_for(bins[i]);
+      addends[i] = layout_.has(bins[i]) ? values[i] : 0;
       atomicAdd(&counts_[slots[i]], 1);
     }
     sums_.add(slots, addends);
   }
 
-  /// Adds each bin that is not empty to the totals of cluster `cluster_of(bin)`.
+  /// Adds each bin that is not empty to the totals of cluster `cluster_of(bin)`. The whole block
+  /// calls it.
   template <class ClusterOf>
-  __device__ void flush(const Totals<Sum>& totals, const ClusterOf& cluster_of) const {
+  __device__ void flush(const ClusterOf& cluster_of) {
+    sums_.finish();
+    __syncthreads();
     for (int bin = threadIdx.x; bin < layout_.bins; bin += blockDim.x) {
       std::uint32_t count = 0;
       Sum sum = 0;
       for (int turn = 0; turn < layout_.replicas(); ++turn) {
-        // Each lane starts at a different replica, and so in a different bank.
-        const int slot = (bin << layout_.replica_bits) + ((bin + turn) & (layout_.replicas() - 1));
+        const int slot = layout_.slot_in_turn(bin, turn);
         count += counts_[slot];
         sum += sums_[slot];
       }
-      if (count != 0) totals.add(cluster_of(bin), count, sum);
+      if (count != 0) totals_.add(cluster_of(bin), count, sum);
     }
+  }
+
+  __device__ void flush() {
+    flush([](int bin) { return bin; });
   }
 
  private:
   BinLayout layout_;
-  Sums<Sum> sums_;
+  Totals<Sum> totals_;
+  Sums<Sum, Crowd> sums_;
   std::uint32_t* counts_;
 };
 

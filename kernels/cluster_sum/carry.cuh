@@ -20,4 +20,10 @@ WARPGAUGE_HOST_DEVICE inline std::int64_t join_words(std::uint32_t low, std::int
   return std::int64_t{high} * (std::int64_t{1} << 32) + (std::int64_t{low} - low_word_start);
 }
 
+/// What carries out of a signed 32-bit digit that held `before`, when `addend` is added to it and
+/// it wraps around. Because digits are signed, a sum that wanders around zero seldom carries.
+WARPGAUGE_HOST_DEVICE inline std::int64_t carry_out(std::int32_t before, std::int64_t addend) {
+  return (before + addend + (std::int64_t{1} << 31)) >> 32;
+}
+
 }  // namespace warpgauge::cluster_sum

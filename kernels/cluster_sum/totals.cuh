@@ -34,6 +34,12 @@ struct Totals {
   View<std::uint32_t, Space> counts;
   View<Sum, Space> sums;
 
+  /// The totals of `cluster` and those after it.
+  __device__ Totals from(std::int64_t cluster) const {
+    const std::int64_t size = counts.size() - cluster;
+    return {counts.subview(cluster, size), sums.subview(cluster, size)};
+  }
+
   __device__ void add(std::int64_t cluster, std::uint32_t count, Sum sum) const {
     atomicAdd(&counts[cluster], count);
     if constexpr (std::is_integral_v<Sum>) {

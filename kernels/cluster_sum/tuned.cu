@@ -1,84 +1,36 @@
 // Each block adds its share of the items to bins of its own in shared memory, and then adds those
-// to the totals. Three kernels differ in how the clusters are fitted to the bins.
+// to the totals. The kernels differ in how the clusters are fitted to the bins.
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <type_traits>
 
+#include "cluster_sum/batches.cuh"
 #include "cluster_sum/bins.cuh"
+#include "cluster_sum/narrow_bins.cuh"
+#include "cluster_sum/tiles.cuh"
 #include "cluster_sum/totals.cuh"
 #include "clusters/partition.hpp"
 
 namespace warpgauge::cluster_sum {
 namespace {
 
-using clusters::Word;
-
-constexpr int threads = 1024;
-constexpr int rows = 8;  // items that a thread loads at once
-constexpr Word no_key = 1U << 31;
-
-/// One of `shares` nearly equal runs of the items. Each starts on a line of the cache.
-__device__ Range share_of(std::int64_t n, int share, int shares) {
-  const std::int64_t length = ceil_div(ceil_div(n, shares), block::warp_size) * block::warp_size;
-  const std::int64_t first = min(n, share * length);
-  return {first, min(length, n - first)};
-}
-
-struct Batch {
-  Word keys[rows];
-  Word values[rows];
-};
-
-/// This thread's items among the first `rows * threads` of `range`.
-__device__ Batch load(const Items<Device>& items, Range range) {
-  Batch batch;
-  const Word* keys = items.keys.data() + range.first + threadIdx.x;
-  const Word* values = items.values.data() + range.first + threadIdx.x;
-  const int left = static_cast<int>(min(range.count, std::int64_t{rows * threads}) - threadIdx.x);
-#pragma unroll
-  for (int row = 0; row < rows; ++row) {
-    batch.keys[row] = row * threads < left ? keys[row * threads] : no_key;
-    batch.values[row] = row * threads < left ? values[row * threads] : 0;
-  }
-  return batch;
-}
-
-/// Adds the items of `range` whose clusters have a bin, from `first_cluster` on, to the totals.
-template <class Sum>
-__device__ void sum_range(const Items<Device>& items, Range range, Word first_cluster,
-                          const Bins<Sum>& bins, const Totals<Sum>& totals) {
-  Batch next = load(items, range);
-  bins.clear();
-  __syncthreads();
-  while (range.count > 0) {
-    // The next loads are in flight while this batch is added.
-    Batch batch = next;
-    range = {range.first + rows * threads, range.count - rows * threads};
-    next = load(items, range);
-#pragma unroll
-    for (Word& key : batch.keys) key -= first_cluster;
-    bins.add(batch.keys, batch.values);
-  }
-  __syncthreads();
-  bins.flush(totals, [&](int bin) { return first_cluster + bin; });
-}
-
 /// For clusters that fit the bins, or do so in a few slices. The blocks of all slices read the
 /// same items at about the same time, so that only the first goes past the L2 cache.
-template <class Sum>
-__global__ void __launch_bounds__(threads)
-    sum_slices(Items<Device> items, Totals<Sum> totals, BinLayout layout) {
+template <class AnyBins>
+__global__ void __launch_bounds__(bin_threads)
+    sum_slices(Items<Device> items, Totals<typename AnyBins::Sum> totals, BinLayout layout) {
   extern __shared__ double memory[];
-  sum_range(items, share_of(items.size(), blockIdx.y, gridDim.y), blockIdx.x * layout.bins,
-            Bins<Sum>(memory, layout), totals);
+  const Word first_cluster = blockIdx.x * layout.bins;
+  AnyBins bins(memory, layout, totals.from(first_cluster));
+  fill_bins(bins, items, share_of(items.size(), blockIdx.y, gridDim.y), first_cluster);
+  bins.flush();
 }
 
 /// For items that are partitioned so that each part's clusters fit the bins. The blocks take equal
 /// shares of the items and not whole parts, which skewed keys would make unequal.
 template <class Sum>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(bin_threads)
     sum_parts(Items<Device> items, clusters::ConstWords<Device> offsets, Totals<Sum> totals,
               BinLayout layout) {
   extern __shared__ double memory[];
@@ -86,7 +38,9 @@ __global__ void __launch_bounds__(threads)
   for (std::int64_t first = share.first; first < share.end();) {
     const Word part = items.keys[first] / layout.bins;
     const std::int64_t end = min(share.end(), std::int64_t{offsets[part + 1]});
-    sum_range(items, {first, end - first}, part * layout.bins, Bins<Sum>(memory, layout), totals);
+    Bins<Sum> bins(memory, layout, totals.from(part * layout.bins));
+    fill_bins(bins, items, {first, end - first}, part * layout.bins);
+    bins.flush();
     __syncthreads();
     first = end;
   }
@@ -102,9 +56,9 @@ template <class Sum>
 __global__ void __launch_bounds__(cached_threads)
     sum_cached(Items<Device> items, Totals<Sum> totals) {
   constexpr BinLayout layout = cached_layout;
-  __shared__ double memory[layout.slots_and_spares() * bytes_per_slot / sizeof(double)];
+  __shared__ double memory[layout.slots_and_spares() * Bins<Sum>::bytes_per_slot / sizeof(double)];
   __shared__ Word owners[layout.bins];
-  const Bins<Sum> bins(memory, layout);
+  Bins<Sum> bins(memory, layout, totals);
   bins.clear();
   for (int bin = threadIdx.x; bin < layout.bins; bin += cached_threads) owners[bin] = no_key;
   __syncthreads();
@@ -125,44 +79,31 @@ __global__ void __launch_bounds__(cached_threads)
     }
     bins.add({bin}, {value});
   }
-  __syncthreads();
-  bins.flush(totals, [&](int bin) { return owners[bin]; });
+  bins.flush([&](int bin) { return owners[bin]; });
 }
 
-int floor_log2(std::uint64_t x) { return static_cast<int>(std::bit_width(x)) - 1; }
-
-std::int64_t most_slots(const Context<Device>& context) {
-  return context.gpu().shared_memory_per_block / bytes_per_slot - block::warp_size;
+template <class AnyBins>
+unsigned slices_for(std::int64_t k, const Context<Device>& context) {
+  return blocks_for(k, most_slots<AnyBins>(context));
 }
 
-/// As many replicas as fit, unless clearing and flushing them would cost as much as the items.
-BinLayout layout_for(std::int64_t bins, std::int64_t items_per_block,
-                     const Context<Device>& context) {
-  constexpr std::int64_t most_replicas = 256;
-  constexpr std::int64_t least_items_per_replica = 512;  // One thread flushes a bin's replicas.
-  const std::int64_t replicas =
-      std::min({most_replicas, most_slots(context) / bins,
-                items_per_block / std::max(bins, least_items_per_replica)});
-  return {static_cast<int>(bins), floor_log2(std::max<std::int64_t>(replicas, 1))};
-}
-
-Grid grid_for(dim3 blocks, BinLayout layout) {
-  return {blocks, threads, static_cast<std::size_t>(layout.slots_and_spares()) * bytes_per_slot};
-}
-
-template <class Sum>
-void in_slices(Items<Device> items, Totals<Sum> totals, unsigned slices, Context<Device>& context) {
-  constexpr std::int64_t least_items_per_block = 2048;
-  const unsigned shares = std::clamp(context.gpu().multiprocessors / slices, 1U,
-                                     blocks_for(items.size(), least_items_per_block));
+template <class AnyBins>
+void in_slices(Items<Device> items, Totals<typename AnyBins::Sum> totals,
+               Context<Device>& context) {
+  const unsigned slices = slices_for<AnyBins>(totals.counts.size(), context);
+  const unsigned shares = shares_for(items.size(), slices, context);
   const BinLayout layout =
-      layout_for(ceil_div(totals.counts.size(), slices), items.size() / shares, context);
-  launch(sum_slices<Sum>, grid_for({slices, shares}, layout), context, items, totals, layout);
+      layout_for<AnyBins>(ceil_div(totals.counts.size(), slices), items.size() / shares, context);
+  auto* kernel = sum_slices<AnyBins>;
+  if constexpr (std::is_same_v<AnyBins, Bins<double>>) {
+    // With four replicas, guarding against crowds already costs more than it saves.
+    if (layout.replicas() >= 4) kernel = sum_slices<Bins<double, Crowding::low>>;
+  }
+  launch(kernel, grid_for<AnyBins>({slices, shares}, layout), context, items, totals, layout);
 }
 
 template <class Sum>
-void in_parts(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
-  const int shift = floor_log2(most_slots(context));
+void in_parts(Items<Device> items, Totals<Sum> totals, int shift, Context<Device>& context) {
   const clusters::Partition parts{
       .keys = items.keys,
       .payloads = items.values,
@@ -173,8 +114,8 @@ void in_parts(Items<Device> items, Totals<Sum> totals, Context<Device>& context)
   clusters::partition(parts, context);
 
   const int blocks = context.gpu().multiprocessors;
-  const BinLayout layout = layout_for(1 << shift, items.size() / blocks, context);
-  launch(sum_parts<Sum>, grid_for(blocks, layout), context,
+  const BinLayout layout{.bins = 1 << shift, .replica_bits = 0};
+  launch(sum_parts<Sum>, grid_for<Bins<Sum>>(blocks, layout), context,
          Items<Device>{parts.keys_out, parts.payloads_out}, parts.offsets, totals, layout);
 }
 
@@ -191,19 +132,30 @@ template <class Sum>
 void sum(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
   constexpr std::int64_t least_items_for_parts = 3 << 19;
   constexpr std::int64_t most_clusters_per_item = 16;
-  // With a hot cluster one slice does all the work, which slows float sums more than integer ones.
-  constexpr unsigned most_slices = std::is_integral_v<Sum> ? 4 : 2;
+  // More slices would still suit uniform keys, but with a hot cluster one slice does all the work.
+  constexpr unsigned most_slices = 2;
+  constexpr unsigned most_narrow_slices = 3;
 
   const std::int64_t n = items.size();
   const std::int64_t k = totals.counts.size();
-  const std::int64_t least_items_for_slices = std::clamp<std::int64_t>(32 * k, 1 << 14, 1 << 18);
-  const auto slices = static_cast<unsigned>(ceil_div(k, most_slots(context)));
-  if (slices <= most_slices && n >= least_items_for_slices) {
-    in_slices(items, totals, slices, context);
-  } else if (n >= least_items_for_parts && k <= most_clusters_per_item * n) {
-    in_parts(items, totals, context);
-  } else {
+  const bool enough_for_slices = n >= std::clamp<std::int64_t>(32 * k, 1 << 14, 1 << 18);
+  if (enough_for_slices && slices_for<Bins<Sum>>(k, context) <= most_slices) {
+    in_slices<Bins<Sum>>(items, totals, context);
+    return;
+  }
+  if constexpr (std::is_integral_v<Sum>) {
+    if (enough_for_slices && slices_for<NarrowBins>(k, context) <= most_narrow_slices) {
+      in_slices<NarrowBins>(items, totals, context);
+      return;
+    }
+  }
+  const int shift = floor_log2(most_slots<Bins<Sum>>(context));
+  if (n < least_items_for_parts || k > most_clusters_per_item * n) {
     through_cache(items, totals, context);
+  } else if (clusters::parts_for(k, shift) <= Tiles::most_parts) {
+    in_tiles(items, totals, shift, context);
+  } else {
+    in_parts(items, totals, shift, context);
   }
 }
 

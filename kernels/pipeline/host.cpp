@@ -18,6 +18,11 @@ ClusterParams cluster_params(View<const std::int32_t, Host> clusters, std::int64
   return {.n = clusters.size(), .k = k};
 }
 
+ClusterSum::Params sum_params(const ClusterSum::Io<Host>& io) {
+  const auto type = io.float_sums.empty() ? ClusterSum::Type::i32 : ClusterSum::Type::f32;
+  return {cluster_params(io.clusters, io.counts.size()), type};
+}
+
 Overlap::Params overlap_params(std::int64_t pairs, int vertices) {
   require_within("the number of vertices", vertices, Overlap::min_vertices, Overlap::max_vertices);
   return {.n = pairs, .vertices = vertices};
@@ -34,8 +39,11 @@ std::int64_t compact::call(HostRunner& runner, Io<Host> io, Params params) {
 }
 
 void cluster_sum::call(HostRunner& runner, Io<Host> io) {
-  const auto type = io.float_sums.empty() ? ClusterSum::Type::i32 : ClusterSum::Type::f32;
-  runner.run<ClusterSum>(tuned, io, {cluster_params(io.clusters, io.counts.size()), type});
+  runner.run<ClusterSum>(tuned, io, sum_params(io));
+}
+
+void cluster_sum::call_reproducible(HostRunner& runner, Io<Host> io) {
+  runner.run<ClusterSum>(reproducible, io, sum_params(io), HostRunner::ChunkOrder::sequential);
 }
 
 void cluster_group::call(HostRunner& runner, Io<Host> io) {

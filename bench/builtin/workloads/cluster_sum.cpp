@@ -130,7 +130,7 @@ struct ClusterSumWorkload : ClusterSum {
                       "n=300001 k=65536 keys=hot values=wide",
                       "n=300001 k=30011 type=f32 keys=sorted values=negative",
                       "n=2200001 k=2^20 values=wide", "n=1600001 k=300007 type=f32 keys=zipf",
-                      "n=100001 k=2^20 type=f32 keys=hot"}};
+                      "n=1600001 k=2500001 keys=zipf", "n=100001 k=2^20 type=f32 keys=hot"}};
   }
 };
 
@@ -147,7 +147,10 @@ void add_cluster_sum(Registry& registry) {
                {.about = "DeviceRadixSort on the key bits in use, and ReduceByKey",
                 .for_comparison = true})
       .variant("tuned", {cluster_sum::tuned, cluster_sum::tuned_on_cpu},
-               {.about = "bins private to a block, in shared memory"});
+               {.about = "bins private to a block, in shared memory"})
+      .variant("reproducible", {cluster_sum::reproducible, cluster_sum::reproducible_on_cpu},
+               {.about = "exact sums, rounded once: the same bits in any order",
+                .sequential_chunks = true});
 }
 
 }  // namespace warpgauge

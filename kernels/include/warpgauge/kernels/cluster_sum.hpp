@@ -27,4 +27,14 @@ void with_cub(Io<Device> io, const Params& params, Context<Device>& context);
 /// Bins private to a block, in shared memory. Programs should call this one.
 void tuned(Io<Device> io, const Params& params, Context<Device>& context);
 
+/// Each float sum is the exact sum, rounded once to the nearest float64 with ties to even. So its
+/// bits are the same for any order of the items and on any GPU. A sum of zero is +0. A cluster with
+/// infinities of one sign sums to that infinity. One with a NaN, or with infinities of both signs,
+/// sums to the NaN 0x7ff8000000000000. Integer sums are those of `tuned`.
+///
+/// A context with fewer than `params.n` items is taken for a chunk. Chunks must come in order, each
+/// once the one before is finished, and with the same arena, or this throws Unsupported. Each gives
+/// its own counts. The last gives the float sums of all the chunks, and the others give zeros.
+void reproducible(Io<Device> io, const Params& params, Context<Device>& context);
+
 }  // namespace warpgauge::cluster_sum

@@ -26,7 +26,9 @@ void tuned_on_cpu(Io<Host> io, const Params& params, Context<Host>& context);
 
 namespace cluster_sum {
 void tuned_on_cpu(Io<Host> io, const Params& params, Context<Host>& context);
-}
+/// Has the contract of `reproducible`, and gives the same bits.
+void reproducible_on_cpu(Io<Host> io, const Params& params, Context<Host>& context);
+}  // namespace cluster_sum
 
 namespace cluster_group {
 void tuned_on_cpu(Io<Host> io, const Params& params, Context<Host>& context);

@@ -29,6 +29,8 @@ std::int64_t call(HostRunner& runner, Io<Host> io, Params params);
 namespace cluster_sum {
 /// `k` is the length of `io.counts`. Give either the int or the float values and sums.
 void call(HostRunner& runner, Io<Host> io);
+/// The same with `reproducible`, whose bits do not depend on the path or on the chunks.
+void call_reproducible(HostRunner& runner, Io<Host> io);
 }  // namespace cluster_sum
 
 namespace cluster_group {

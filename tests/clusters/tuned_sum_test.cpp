@@ -1,0 +1,84 @@
+// What the harness's check cannot ask of cluster-sum's variants: float64's accuracy, and right
+// answers from the kernels that `tuned` chooses on other GPUs.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "sum_calls.hpp"
+#include "support/harness.hpp"
+
+namespace warpgauge {
+namespace {
+
+/// Half of the items fall into the last three clusters, whose bins overflow again and again.
+template <class Value, class Draw>
+test::SumInput<Value> skewed_input(std::int64_t n, std::int64_t k, const Draw& draw) {
+  std::mt19937 random(n + k);
+  test::SumInput<Value> input{k};
+  for (std::int64_t i = 0; i < n; ++i) {
+    const auto back = static_cast<std::int64_t>(random() % (i % 2 == 0 ? k : std::min(k, 3L)));
+    input.add(k - 1 - back, draw(k - 1 - back, random));
+  }
+  return input;
+}
+
+/// The numbers of clusters reach each kernel, on each of the imitated GPUs.
+class TunedSum : public testing::TestWithParam<int> {
+ protected:
+  static constexpr std::int64_t n = 1'700'003;
+
+  void SetUp() override { SKIP_WITHOUT_GPU(); }
+};
+
+INSTANTIATE_TEST_SUITE_P(All, TunedSum,
+                         testing::Values(2, 1000, 9'001, 30'011, 30'012, 70'001, 300'007,
+                                         4'500'001));
+
+TEST_P(TunedSum, IsExactForIntegers) {
+  const auto draw = [](std::int64_t cluster, std::mt19937& random) {
+    // Neighbouring clusters overflow upwards, downwards and both ways.
+    if (cluster % 3 == 0) return std::numeric_limits<std::int32_t>::max();
+    if (cluster % 3 == 1) return std::numeric_limits<std::int32_t>::min();
+    return static_cast<std::int32_t>(random());
+  };
+  const auto input = skewed_input<std::int32_t>(n, GetParam(), draw);
+  std::vector<std::uint32_t> counts(input.k);
+  std::vector<std::int64_t> sums(input.k);
+  for (std::int64_t i = 0; i < n; ++i) {
+    ++counts[input.clusters[i]];
+    sums[input.clusters[i]] += input.values[i];
+  }
+  for (const GpuTraits& gpu : test::gpus_to_imitate()) {
+    const auto got = sum_on_gpu(cluster_sum::tuned, input, gpu);
+    EXPECT_TRUE(got.counts == counts) << gpu.multiprocessors << " multiprocessors";
+    EXPECT_TRUE(got.sums == sums) << gpu.multiprocessors << " multiprocessors";
+  }
+}
+
+// Every partial sum of these values fits a float64, and almost none fits a float32.
+TEST_P(TunedSum, LosesNoBitThatAFloat64Holds) {
+  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
+    return std::ldexp(static_cast<float>(random() % (1 << 24)) - 0x1p22F, -10);
+  };
+  const auto input = skewed_input<float>(n, GetParam(), draw);
+  std::vector<std::uint32_t> counts(input.k);
+  std::vector<double> sums(input.k);
+  for (std::int64_t i = 0; i < n; ++i) {
+    ++counts[input.clusters[i]];
+    sums[input.clusters[i]] += input.values[i];
+  }
+  for (const GpuTraits& gpu : test::gpus_to_imitate()) {
+    const auto got = sum_on_gpu(cluster_sum::tuned, input, gpu);
+    EXPECT_TRUE(got.counts == counts) << gpu.multiprocessors << " multiprocessors";
+    EXPECT_TRUE(got.sums == sums) << gpu.multiprocessors << " multiprocessors";
+  }
+}
+
+}  // namespace
+}  // namespace warpgauge
