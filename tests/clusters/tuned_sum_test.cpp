@@ -28,6 +28,21 @@ test::SumInput<Value> skewed_input(std::int64_t n, std::int64_t k, const Draw& d
   return input;
 }
 
+template <class Value>
+void expect_exact_on_each_gpu(const test::SumInput<Value>& input) {
+  std::vector<std::uint32_t> counts(input.k);
+  std::vector<typename test::SumOutput<Value>::Sum> sums(input.k);
+  for (std::int64_t i = 0; i < input.size(); ++i) {
+    ++counts[input.clusters[i]];
+    sums[input.clusters[i]] += input.values[i];
+  }
+  for (const GpuTraits& gpu : test::gpus_to_imitate()) {
+    const auto got = sum_on_gpu(cluster_sum::tuned, input, gpu);
+    EXPECT_TRUE(got.counts == counts) << gpu.multiprocessors << " multiprocessors";
+    EXPECT_TRUE(got.sums == sums) << gpu.multiprocessors << " multiprocessors";
+  }
+}
+
 /// The numbers of clusters reach each kernel, on each of the imitated GPUs.
 class TunedSum : public testing::TestWithParam<int> {
  protected:
@@ -47,18 +62,7 @@ TEST_P(TunedSum, IsExactForIntegers) {
     if (cluster % 3 == 1) return std::numeric_limits<std::int32_t>::min();
     return static_cast<std::int32_t>(random());
   };
-  const auto input = skewed_input<std::int32_t>(n, GetParam(), draw);
-  std::vector<std::uint32_t> counts(input.k);
-  std::vector<std::int64_t> sums(input.k);
-  for (std::int64_t i = 0; i < n; ++i) {
-    ++counts[input.clusters[i]];
-    sums[input.clusters[i]] += input.values[i];
-  }
-  for (const GpuTraits& gpu : test::gpus_to_imitate()) {
-    const auto got = sum_on_gpu(cluster_sum::tuned, input, gpu);
-    EXPECT_TRUE(got.counts == counts) << gpu.multiprocessors << " multiprocessors";
-    EXPECT_TRUE(got.sums == sums) << gpu.multiprocessors << " multiprocessors";
-  }
+  expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, GetParam(), draw));
 }
 
 // Every partial sum of these values fits a float64, and almost none fits a float32.
@@ -66,18 +70,7 @@ TEST_P(TunedSum, LosesNoBitThatAFloat64Holds) {
   const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
     return std::ldexp(static_cast<float>(random() % (1 << 24)) - 0x1p22F, -10);
   };
-  const auto input = skewed_input<float>(n, GetParam(), draw);
-  std::vector<std::uint32_t> counts(input.k);
-  std::vector<double> sums(input.k);
-  for (std::int64_t i = 0; i < n; ++i) {
-    ++counts[input.clusters[i]];
-    sums[input.clusters[i]] += input.values[i];
-  }
-  for (const GpuTraits& gpu : test::gpus_to_imitate()) {
-    const auto got = sum_on_gpu(cluster_sum::tuned, input, gpu);
-    EXPECT_TRUE(got.counts == counts) << gpu.multiprocessors << " multiprocessors";
-    EXPECT_TRUE(got.sums == sums) << gpu.multiprocessors << " multiprocessors";
-  }
+  expect_exact_on_each_gpu(skewed_input<float>(n, GetParam(), draw));
 }
 
 }  // namespace
