@@ -7,6 +7,7 @@
 
 #include "planning/sizes.hpp"
 #include "runner/job_holder.hpp"
+#include "runner/stressed_case.hpp"
 #include "warpgauge/core/path.hpp"
 
 namespace warpgauge::bench {
@@ -97,7 +98,7 @@ std::vector<Control> controls_for(const Registry& registry, const CaseResult& fa
         "fall back on single elements")
         .job.offset = 0;
   }
-  if (stress != Stress::none && stress != Stress::unset) {
+  if (stress != Stress::none && stress != Stress::unset && !starts_plainly(stress)) {
     controls.push_back(without_stress(registry, failing));
   }
   return controls;
@@ -107,8 +108,8 @@ std::vector<Control> controls_for(const Registry& registry, const CaseResult& fa
 
 std::string find_cause(const Registry& registry, const RunCase& run, const CaseResult& failing) {
   const Stress stress = failing.job.stress;
-  // These two name their own causes. A hang costs a whole time-out each time that it is repeated.
-  if (stress == Stress::graph || stress == Stress::races) return {};
+  if (mentions(failing, before_evidence)) return {};  // The case has named its own cause.
+  // A hang costs a whole time-out each time that it is repeated.
   if (failing.outcome.verdict == Verdict::timeout && !is_large(stress)) return {};
   if (failing.chosen.kind != core::Kind::workload) return {};
 
@@ -123,9 +124,12 @@ std::string find_cause(const Registry& registry, const RunCase& run, const CaseR
     if (passed == 0) continue;
     const bool is_steady =
         passed == passes_needed && (is_large(stress) || !passes(failing.job, failing.chosen));
-    if (is_steady) return control.cause + ". Seen: ";
-    return "right on some calls and wrong on others: it has a race, or keeps state between calls. "
-           "`--stress races` may name the line. Seen: ";
+    if (is_steady) return control.cause + before_evidence;
+    return std::string(
+               "right on some calls and wrong on others: it has a race, or keeps state between "
+               "calls. "
+               "`--stress races` may name the line") +
+           before_evidence;
   }
   return {};
 }

@@ -12,26 +12,25 @@ namespace {
 
 constexpr const char* breaks_capture =
     "right when called, but it cannot be captured in a CUDA graph. Take memory from "
-    "context.scratch() and do not wait for the GPU, or register it with .can_be_captured = false. "
-    "Seen: ";
+    "context.scratch() and do not wait for the GPU, or register it with .can_be_captured = false";
 constexpr const char* breaks_in_replay =
     "right when called and wrong when replayed from a CUDA graph: it relies on host code that a "
     "replay does not run, or on host memory that is gone. Keep its state on the GPU, and pass "
-    "values as kernel arguments. Seen: ";
+    "values as kernel arguments";
 constexpr const char* has_race =
     "right alone and wrong beside a competing kernel: it has a race. Look for a missing "
-    "__syncthreads() around shared memory, or __threadfence() before a flag or a ticket. Seen: ";
+    "__syncthreads() around shared memory, or __threadfence() before a flag or a ticket";
 
 class BlamingCase final : public OpenCase {
   auto blaming(const auto& step) {
     try {
       return step();
     } catch (const Uncapturable& refusal) {
-      throw WrongResult(breaks_capture + refusal.how);
+      throw WrongResult(breaks_capture + (before_evidence + refusal.how));
     } catch (...) {
       const CaseFailure failure = current_failure({});
       if (!Outcome{failure.verdict}.failed()) throw;
-      throw CaseFailure(failure.verdict, cause_ + failure.what());
+      throw CaseFailure(failure.verdict, cause_ + before_evidence + failure.what());
     }
   }
 
@@ -78,7 +77,7 @@ void require_accepts(const VariantEntry& variant, const Problem& problem, Stress
 }
 
 std::unique_ptr<OpenCase> blaming_stress(std::unique_ptr<OpenCase> opened, Stress stress) {
-  if (stress != Stress::graph && stress != Stress::races) return opened;
+  if (!starts_plainly(stress)) return opened;
   return std::make_unique<BlamingCase>(std::move(opened),
                                        stress == Stress::graph ? breaks_in_replay : has_race);
 }

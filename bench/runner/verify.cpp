@@ -6,6 +6,7 @@
 #include "runner/causes.hpp"
 #include "runner/preparation.hpp"
 #include "runner/sanitizer.hpp"
+#include "runner/stressed_case.hpp"
 #include "validation/case_failure.hpp"
 #include "warpgauge/bench/shrink.hpp"
 #include "warpgauge/core/path.hpp"
@@ -34,7 +35,7 @@ CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResu
   // A race does not show at every try, a size past 2^31 is itself the finding, and each failed
   // graph costs a new worker.
   const Stress stress = failing.job.stress;
-  if (stress != Stress::races && stress != Stress::huge && stress != Stress::graph) {
+  if (!starts_plainly(stress) && stress != Stress::huge) {
     failing = shrink(registry, run_case, std::move(failing));
   }
   failing.outcome.message.insert(0, cause);

@@ -95,7 +95,7 @@ TEST_F(OnGpu, TransferAndAllocValidate) {
 }
 
 TEST_F(OnGpu, EveryPitfallThatIsKindToTheGpuIsCaught) {
-  EXPECT_THAT(exits(0, "warpgauge pitfalls"), HasSubstr("Caught 29 of 29"));
+  EXPECT_THAT(exits(0, "warpgauge pitfalls"), HasSubstr("Caught 30 of 30"));
 }
 
 TEST_F(OnGpu, AStrayReadAndAMisalignedLoadGetTheirCauses) {

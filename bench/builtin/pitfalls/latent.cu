@@ -73,6 +73,18 @@ __global__ void wait_for_all_blocks(Io io, unsigned* arrived, std::uint64_t pati
   if (i < io.y.size()) io.y[i] = 2 * io.x[i];
 }
 
+/// Two blocks share a tile, and each stores one of the terms. The one that finishes last adds them.
+__global__ void add_without_fence(Io io, View<float, Device> terms, unsigned* finished) {
+  const unsigned tile = blockIdx.x / 2;
+  const std::int64_t i = std::int64_t{tile} * threads + threadIdx.x;
+  if (i < io.y.size()) terms[2 * i + blockIdx.x % 2] = io.x[i];
+  __syncthreads();
+  const bool is_last =
+      __syncthreads_or(threadIdx.x == 0 && atomicAdd(finished + tile, 1) == 1) != 0;
+  const volatile float* const stored = terms.data();
+  if (is_last && i < io.y.size()) io.y[i] = stored[2 * i] + stored[2 * i + 1];
+}
+
 /// Only the launch that holds the current ticket does the work.
 __global__ void double_with_ticket(Io io, const unsigned* current, unsigned ticket) {
   const std::int64_t i = thread_item();
@@ -96,6 +108,14 @@ void barrier_over_grid(Io io, const Params& params, Context<Device>& context) {
   clear(arrived, context);
   launch(wait_for_all_blocks, thread_per_item(params.n, threads), context, io, arrived.data(),
          patience_nanoseconds);
+}
+
+void last_block_adds(Io io, const Params& params, Context<Device>& context) {
+  const unsigned tiles = blocks_for(params.n, threads);
+  const auto finished = context.scratch<unsigned>(tiles);
+  clear(finished, context);
+  launch(add_without_fence, {2 * tiles, threads}, context, io, context.scratch<float>(2 * params.n),
+         finished.data());
 }
 
 void counts_on_host(Io io, const Params& params, Context<Device>& context) {
@@ -167,6 +187,12 @@ std::vector<Exhibit<Twice>> exhibits() {
         .symptom = "waiting for others that cannot start",
         .faults = true,
         .stress = "thin"}},
+      {last_block_adds,
+       {.name = "missing-threadfence",
+        .mistake = "A block says that it has finished before other SMs can see what it stored.",
+        .fix = "Put __threadfence() between the stores and the atomic, and after it.",
+        .symptom = "it has a race",
+        .stress = "races"}},
       {counts_on_host,
        {.name = "host-state-in-graph",
         .mistake = "The host counts the calls, and a graph replays the count that it captured.",
