@@ -9,6 +9,7 @@
 #include "block/scan.cuh"
 #include "clusters/partition.hpp"
 #include "clusters/pass.cuh"
+#include "clusters/prefetch.cuh"
 #include "warpgauge/kernels/launch.cuh"
 
 namespace warpgauge::clusters {
@@ -20,11 +21,18 @@ constexpr int most_replica_bits = 5;  // a counter for each lane
 // inputs, small parts and small shared memories.
 using ShortTile = Tile<512, 6>;
 using CountedTile = Tile<1024, 32>;
+// With few parts the runs are long anyway, and two blocks to a multiprocessor take turns at memory.
+using FewPartsTile = Tile<512, 32>;
+constexpr int few_parts = 128;
+
+// A bound of 1024 threads limits each to 64 registers, which two blocks of FewPartsTile need.
+template <class AnyTile>
+constexpr int launch_bound = std::is_same_v<AnyTile, FewPartsTile> ? 1024 : AnyTile::threads;
 
 template <class AnyTile>
 __global__ void __launch_bounds__(AnyTile::threads) count_parts(Pass pass) {
   __shared__ Word counts[counters + 1];
-  const AnyTile tile(pass.keys.size());
+  const AnyTile tile(pass.keys.size(), blockIdx.x);
   Word keys[AnyTile::rows];
   tile.load(pass.keys, keys);
   const Window window(pass, tile.first, counters);
@@ -59,6 +67,10 @@ struct alignas(4) CounterAndItem {
 
 /// `high << 16 | low`, in a form that the compiler does not take apart into two registers again.
 __device__ Word pack(Word high, Word low) { return __byte_perm(low, high, 0x5410); }
+
+/// Where a slot lies in shared memory. If a whole tile is in one part, the lanes' slots are a power
+/// of two apart, and without this would all be in one bank.
+__device__ Word spread(Word slot) { return slot ^ (slot / 512 % block::warp_size); }
 
 /// What `scatter_parts` keeps in shared memory beside the items.
 template <int Threads>
@@ -95,15 +107,17 @@ __device__ Word assign_slots(Tables<Threads>& tables) {
 /// Sorts a tile by part in shared memory, so that it goes out in runs of neighbouring words. With
 /// few parts, each has 2^replica_bits counters, so that a warp's atomics do not queue at one.
 template <class Staged, class AnyTile>
-__global__ void __launch_bounds__(AnyTile::threads) scatter_parts(Pass pass, int replica_bits) {
+__global__ void __launch_bounds__(launch_bound<AnyTile>)
+    scatter_parts(Pass pass, int replica_bits, int lookahead) {
   constexpr bool indices_only = std::is_same_v<Staged, CounterAndItem>;
   constexpr int counters_per_thread = counters / AnyTile::threads;
   extern __shared__ KeyAndPayload staging[];
   __shared__ Tables<AnyTile::threads> tables;
   auto* staged = reinterpret_cast<Staged*>(staging);
 
-  // Load the tile, and clear the counters.
-  const AnyTile tile(pass.keys.size());
+  // Load the tile, and clear the counters. If only keys are read, the tiles are taken backwards,
+  // because the count has left the last ones in the L2 cache.
+  const AnyTile tile(pass.keys.size(), indices_only ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
   Word keys[AnyTile::rows];
   Word payloads[AnyTile::rows];
   tile.load(pass.keys, keys);
@@ -142,6 +156,11 @@ __global__ void __launch_bounds__(AnyTile::threads) scatter_parts(Pass pass, int
     if (count != 0) first_places[i] = atomicAdd(&pass.cursors()[window.first_part + bin], count);
   }
 
+  // Start to fetch the keys of a block that is about to run.
+  if (indices_only && threadIdx.x == 0 && tile.first >= lookahead) {
+    prefetch(&pass.keys[tile.first - lookahead], tile.size);
+  }
+
   // Put each item in its slot in shared memory.
 #pragma unroll
   for (int row = 0; row < AnyTile::rows; ++row) {
@@ -149,8 +168,8 @@ __global__ void __launch_bounds__(AnyTile::threads) scatter_parts(Pass pass, int
     const Word slot = tables.slots[counter] + (ranked[row] & 0xffff);
     if (slot >= staged_items) continue;
     if constexpr (indices_only) {
-      staged[slot] = {static_cast<std::uint16_t>(counter),
-                      static_cast<std::uint16_t>(tile.item(row))};
+      staged[spread(slot)] = {static_cast<std::uint16_t>(counter),
+                              static_cast<std::uint16_t>(tile.item(row))};
     } else {
       staged[slot] = {keys[row], payloads[row]};
     }
@@ -168,7 +187,7 @@ __global__ void __launch_bounds__(AnyTile::threads) scatter_parts(Pass pass, int
   };
 #pragma unroll 8
   for (Word slot = threadIdx.x; slot < staged_items; slot += AnyTile::threads) {
-    const Staged item = staged[slot];
+    const Staged item = staged[indices_only ? spread(slot) : slot];
     if constexpr (indices_only) {
       store(slot + tables.slot_to_place[item.counter >> replica_bits], 0, tile.first + item.item);
     } else {
@@ -204,19 +223,20 @@ void count(const Pass& pass, const Context<Device>& context) {
   }
 }
 
-template <class Staged>
+template <class Staged, class LongTile = Staged::LongTile>
 void scatter(const Pass& pass, const Context<Device>& context) {
-  using LongTile = Staged::LongTile;
   constexpr int long_bytes =
       sizeof(Staged) * LongTile::capacity + sizeof(Tables<LongTile::threads>);
   const int replica_bits =
       std::clamp(key_bits(counters) - key_bits(pass.parts()), 0, most_replica_bits);
+  // This is half of the items that the running blocks hold.
+  const int lookahead = context.gpu().multiprocessors * FewPartsTile::capacity;
   if (suits<LongTile>(pass, context) && long_bytes <= context.gpu().shared_memory_per_block) {
     launch(scatter_parts<Staged, LongTile>, grid_for<LongTile>(pass, sizeof(Staged)), context, pass,
-           replica_bits);
+           replica_bits, lookahead);
   } else {
     launch(scatter_parts<Staged, ShortTile>, grid_for<ShortTile>(pass, sizeof(Staged)), context,
-           pass, replica_bits);
+           pass, replica_bits, lookahead);
   }
 }
 
@@ -224,10 +244,12 @@ void run(const Pass& pass, const Context<Device>& context) {
   const Counters cursors(pass.offsets, context);
   count(pass, context);
   cursors.scan_from(1, context);
-  if (pass.payloads.empty() && pass.keys_out.empty()) {
-    scatter<CounterAndItem>(pass, context);
-  } else {
+  if (!pass.payloads.empty() || !pass.keys_out.empty()) {
     scatter<KeyAndPayload>(pass, context);
+  } else if (pass.parts() <= few_parts) {
+    scatter<CounterAndItem, FewPartsTile>(pass, context);
+  } else {
+    scatter<CounterAndItem>(pass, context);
   }
 }
 

@@ -34,8 +34,8 @@ struct Tile {
   std::int64_t first;
   int size;
 
-  __device__ explicit Tile(std::int64_t n)
-      : first(std::int64_t{blockIdx.x} * capacity),
+  __device__ Tile(std::int64_t n, unsigned number)
+      : first(std::int64_t{number} * capacity),
         size(static_cast<int>(min(n - first, std::int64_t{capacity}))) {}
 
   __device__ static int item(int row) { return row * Threads + static_cast<int>(threadIdx.x); }
