@@ -1,8 +1,10 @@
 // Grouping is a radix partition on all the key bits. A small input is faster with a global atomic
-// for each item, above all if the partition would take several passes.
+// for each item, above all if the partition would take several passes. A large one with many
+// clusters is faster with a partition that writes only whole sectors.
 
 #include <cstdint>
 
+#include "cluster_group/sectors.hpp"
 #include "clusters/device_output.hpp"
 #include "clusters/partition.hpp"
 #include "clusters/pass.cuh"
@@ -51,6 +53,8 @@ void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
                       .payloads_out = indices.view()};
   if (too_small_for_passes(io.clusters.size(), params.k)) {
     one_by_one(job, context);
+  } else if (suits_sectors(job, context)) {
+    group_in_sectors(job, context);
   } else {
     clusters::partition(job, context);
   }

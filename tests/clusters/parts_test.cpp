@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -8,6 +9,7 @@
 
 #include <gtest/gtest.h>
 
+#include "cluster_group/room.hpp"
 #include "cluster_keys.hpp"
 #include "cluster_sum/carry.cuh"
 #include "cluster_sum/halving.cuh"
@@ -69,6 +71,29 @@ TEST(RunStart, IsTheLowerBound) {
   for (std::uint32_t key = 0; key < 9; ++key) {
     EXPECT_EQ(clusters::run_start<Host>(sorted, key),
               std::ranges::lower_bound(sorted, key) - sorted.begin());
+  }
+}
+
+TEST(Room, NumbersEachOfItsWordsOnceFromASectorBoundary) {
+  using cluster_group::sector_words;
+  alignas(32) const std::array<std::uint32_t, sector_words> sector{};
+  for (const std::uint32_t start : {0U, 5U, 1U << 31, ~0U - 20}) {
+    for (std::uint32_t skew = 0; skew < sector_words; ++skew) {
+      for (std::uint32_t size = 1; size <= 20; ++size) {
+        const cluster_group::Room room{start, start + size};
+        std::vector<std::uint32_t> indices(size);
+        for (std::uint32_t place = 0; place < size; ++place) {
+          indices[place] = room.index(&sector[skew], place);
+        }
+        if (size >= sector_words) {
+          EXPECT_EQ((skew + indices[0]) % sector_words, 0U);
+        }
+        std::vector<std::uint32_t> ascending(size);
+        std::iota(ascending.begin(), ascending.end(), start);
+        std::ranges::rotate(indices, std::ranges::min_element(indices));
+        EXPECT_EQ(indices, ascending);
+      }
+    }
   }
 }
 

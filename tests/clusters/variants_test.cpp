@@ -91,6 +91,17 @@ TEST_P(ClusterGroupVariant, PassesOverEmptyClusters) {
   EXPECT_THAT(integers(table, "index"), ElementsAre(1, 0));
 }
 
+// These inputs are large enough for the passes that write whole sectors. With 200,001 clusters
+// they have two segments, and the skewed ones leave many pieces tiny or empty.
+TEST(TunedGroup, GroupsLargeInputsInOnePassOrTwo) {
+  SKIP_WITHOUT_GPU();
+  const test::Runner tuned{add_cluster_group, "cluster-group", "tuned", "device"};
+  for (const std::string shape : {"k=1000", "k=129 keys=sorted", "k=2049 keys=hot", "k=200001",
+                                  "k=200001 keys=zipf", "k=200001 keys=sorted"}) {
+    EXPECT_NO_THROW(tuned.answer("n=9000001 " + shape)) << shape;
+  }
+}
+
 const test::Runner sum_reference{add_cluster_sum, "cluster-sum", "reference", "cpu"};
 
 TEST(ClusterFiles, AGivenTypeOverridesTheDetectedOne) {

@@ -60,7 +60,8 @@ struct ClusterGroupWorkload : ClusterGroup {
             .tiles = {32, 512, 3072},
             .largest = 1 << 18,
             .cases = {"n=2200001 k=3", "n=2200001 k=2048 keys=hot", "n=2200001 k=65536 keys=zipf",
-                      "n=600001 k=2049 keys=sorted", "n=1600001 k=2100001 keys=hot"}};
+                      "n=600001 k=2049 keys=sorted", "n=1600001 k=2100001 keys=hot",
+                      "n=8400001 k=200001 keys=zipf"}};
   }
 };
 
