@@ -4,7 +4,7 @@ warpgauge_bundle(sources thrust */thrust.cu)
 warpgauge_bundle(sources cub */cub.cu)
 warpgauge_bundle(sources naive */naive.cu clusters/counters.cu)
 warpgauge_bundle(sources tuned */tuned.cu)
-warpgauge_bundle(sources others cluster_sum/grouped.cu clusters/partition.cu hex_skew/direct.cu)
+warpgauge_bundle(sources others cluster_sum/grouped.cu clusters/partition.cu)
 
 # The compiler vectorises the CPU forms' loops only at -O3, and only if a square root need not set
 # errno and a division may be done for lanes that do not use it. None of this changes a result.

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
-
-#include <cuda_pipeline_primitives.h>
 
 namespace warpgauge::block {
 
@@ -12,7 +9,7 @@ namespace warpgauge::block {
 /// block can move it in 16-byte pieces, and only the few words at either end go one by one.
 template <class T, int Capacity, int Threads>
 class StagedRun {
-  using Word = std::conditional_t<std::is_const_v<T>, const std::uint32_t, std::uint32_t>;
+  using Word = std::uint32_t;
   static_assert(alignof(T) % sizeof(Word) == 0);
 
   static constexpr int piece = sizeof(uint4) / sizeof(Word);
@@ -32,37 +29,23 @@ class StagedRun {
 
   __device__ T& operator[](int slot) const { return reinterpret_cast<T*>(shared_)[slot]; }
 
-  /// The whole block starts asynchronous copies, which the caller commits and waits for.
-  __device__ void start_loading(int count) const {
-    move(
-        count, [&](int at) { __pipeline_memcpy_async(shared_ + at, global_ + at, sizeof(uint4)); },
-        [&](int at) { __pipeline_memcpy_async(shared_ + at, global_ + at, sizeof(Word)); });
-  }
-
   /// The whole block copies `count` elements to global memory. A barrier must come first.
   __device__ void store(int count) const {
-    const auto as_piece = [](Word* words) { return reinterpret_cast<uint4*>(words); };
-    move(
-        count, [&](int at) { *as_piece(global_ + at) = *as_piece(shared_ + at); },
-        [&](int at) { global_[at] = shared_[at]; });
-  }
-
- private:
-  template <class MovePiece, class MoveWord>
-  __device__ void move(int count, const MovePiece& move_piece, const MoveWord& move_word) const {
     const int end = count * element_words;
 #pragma unroll
     for (int round = 0; round * Threads * piece < most_words; ++round) {
       const int at = (round * Threads + static_cast<int>(threadIdx.x)) * piece - lead_;
       if (at >= 0 && at + piece <= end) {
-        move_piece(at);
+        *reinterpret_cast<uint4*>(global_ + at) = *reinterpret_cast<uint4*>(shared_ + at);
       } else if (!aligned) {
 #pragma unroll 1
-        for (int word = max(at, 0); word < min(at + piece, end); ++word) move_word(word);
+        for (int word = max(at, 0); word < min(at + piece, end); ++word)
+          global_[word] = shared_[word];
       }
     }
   }
 
+ private:
   int lead_;  // how many words past a 16-byte boundary the run starts
   std::uint32_t* shared_;
   Word* global_;

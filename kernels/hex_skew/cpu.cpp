@@ -64,9 +64,9 @@ void measure_tile(CornerMesh tile, int count, float* skewness) {
   float quick[tile_size];
   for (int i = 0; i < count; ++i) quick[i] = quick_skew<Kind>(tile[i]);
   std::copy_n(quick, count, skewness);
-  if (std::count(quick, quick + count, in_doubt) == 0) return;
+  if (std::count_if(quick, quick + count, in_doubt<Kind>) == 0) return;
   for (int i = 0; i < count; ++i) {
-    if (quick[i] == in_doubt) skewness[i] = careful_skew<Kind>(tile, i);
+    if (in_doubt<Kind>(quick[i])) skewness[i] = careful_skew<Kind>(tile, i);
   }
 }
 

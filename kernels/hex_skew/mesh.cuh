@@ -79,7 +79,7 @@ struct GridMesh {
 template <Metric Kind, class Mesh>
 WARPGAUGE_HOST_DEVICE float skew_of(const Hex& hex, const Mesh& mesh, std::int64_t cell) {
   const float skew = quick_skew<Kind>(hex);
-  return skew == in_doubt ? careful_skew<Kind>(mesh, cell) : skew;
+  return in_doubt<Kind>(skew) ? careful_skew<Kind>(mesh, cell) : skew;
 }
 
 template <Metric Kind>

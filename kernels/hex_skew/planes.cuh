@@ -4,18 +4,21 @@
 // rows in each plane, and the next lane has their neighbours along x. An edge or a face that
 // several cells share is worked out once, and reaches the others in a register or by a shuffle.
 
+#include <type_traits>
+
 #include "block/warp.cuh"
 #include "hex_skew/quick.cuh"
 
 namespace warpgauge::hex_skew {
 
-__device__ inline float of_next_lane(float value) {
-  return __shfl_down_sync(block::all_lanes, value, 1);
-}
-
-template <class Triple>
-__device__ Triple of_next_lane(Triple value) {
-  return {of_next_lane(value.x), of_next_lane(value.y), of_next_lane(value.z)};
+/// For a number, or for a point or a vector.
+template <class Value>
+__device__ Value of_next_lane(Value value) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    return __shfl_down_sync(block::all_lanes, value, 1);
+  } else {
+    return {of_next_lane(value.x), of_next_lane(value.y), of_next_lane(value.z)};
+  }
 }
 
 /// A thread's points in one plane: the corners of `Rows` cells.
@@ -62,7 +65,7 @@ struct Plane<Metric::equiangle, Rows> {
   Point points[Rows + 1];
   Vector<float> x[Rows + 1];
   Vector<float> y[Rows];
-  float faces[Rows];
+  Magnitude faces[Rows];
 
   __device__ explicit Plane(const Corners<Rows>& corners) {
 #pragma unroll
@@ -79,7 +82,7 @@ struct Plane<Metric::equiangle, Rows> {
 
   __device__ void cells_up_to(const Plane& above, float (&skews)[Rows]) const {
     Vector<float> z[Rows + 1];
-    float fronts[Rows + 1];
+    Magnitude fronts[Rows + 1];
 #pragma unroll
     for (int r = 0; r <= Rows; ++r) {
       z[r] = direction(points[r], above.points[r]);
@@ -87,8 +90,8 @@ struct Plane<Metric::equiangle, Rows> {
     }
 #pragma unroll
     for (int r = 0; r < Rows; ++r) {
-      const float left = face_cosine(y[r], above.y[r], z[r], z[r + 1]);
-      const float walls =
+      const Magnitude left = face_cosine(y[r], above.y[r], z[r], z[r + 1]);
+      const Magnitude walls =
           larger(larger(fronts[r], fronts[r + 1]), larger(left, of_next_lane(left)));
       skews[r] = quick_equiangle_skew(larger(walls, larger(faces[r], above.faces[r])));
     }

@@ -8,7 +8,6 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
-#include <numbers>
 
 #include "warpgauge/core/view.hpp"
 
@@ -18,6 +17,7 @@ namespace warpgauge {
 
 #define WARPGAUGE_PRAGMA(text) _Pragma(#text)
 #define WARPGAUGE_UNROLL(times) WARPGAUGE_PRAGMA(unroll(times))
+#define WARPGAUGE_UNROLL_FULLY WARPGAUGE_PRAGMA(unroll)
 
 WARPGAUGE_HOST_DEVICE inline float smaller(float p, float q) { return fminf(p, q); }
 WARPGAUGE_HOST_DEVICE inline float larger(float p, float q) { return fmaxf(p, q); }
@@ -47,8 +47,32 @@ WARPGAUGE_HOST_DEVICE inline float inverse_root(float value) {
   return result;
 }
 
-/// For a value from 0 to 1.
-WARPGAUGE_HOST_DEVICE inline float arcsine(float value) { return asinf(value); }
+/// sqrt(value) to within 2 ulps. An exact root is several times as long, and has a branch.
+WARPGAUGE_HOST_DEVICE inline float root(float value) {
+  float result = 0;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+}
+
+WARPGAUGE_HOST_DEVICE inline std::uint32_t bits_of(float value) { return __float_as_uint(value); }
+WARPGAUGE_HOST_DEVICE inline float float_of(std::uint32_t bits) { return __uint_as_float(bits); }
+
+/// A float that is not negative, in the form that is quickest to take maxima of. Its bits are in
+/// the same order as its values, and an H100 finds the largest of three integers in one
+/// instruction.
+using Magnitude = std::uint32_t;
+
+WARPGAUGE_HOST_DEVICE inline Magnitude as_magnitude(float value) { return bits_of(value); }
+
+WARPGAUGE_HOST_DEVICE inline float at_most_one(Magnitude value) {
+  return float_of(min(value, bits_of(1)));
+}
+
+/// 0 if both are below zero, and more than any float if either is above zero or NaN. Testing the
+/// signs takes one instruction, and a NaN that the GPU has computed has no sign.
+WARPGAUGE_HOST_DEVICE inline Magnitude huge_unless_negative(float p, float q) {
+  return ~(bits_of(p) & bits_of(q)) & 1U << 31;
+}
 
 WARPGAUGE_HOST_DEVICE inline int highest_bit(std::uint32_t mask) { return 31 - __clz(mask); }
 WARPGAUGE_HOST_DEVICE inline int highest_bit(std::uint64_t mask) { return 63 - __clzll(mask); }
@@ -56,6 +80,7 @@ WARPGAUGE_HOST_DEVICE inline int highest_bit(std::uint64_t mask) { return 63 - _
 #else
 
 #define WARPGAUGE_UNROLL(times)
+#define WARPGAUGE_UNROLL_FULLY
 
 // These avoid fminf and fmaxf, which are calls into the library, and comparisons of a float with a
 // constant, which become branches. The build's -ffp-contract=off keeps products from being fused.
@@ -67,32 +92,44 @@ WARPGAUGE_HOST_DEVICE inline double product(double p, double q) { return p * q; 
 WARPGAUGE_HOST_DEVICE inline float quotient(float p, float q) { return p / q; }
 WARPGAUGE_HOST_DEVICE inline float reciprocal(float value) { return 1 / value; }
 WARPGAUGE_HOST_DEVICE inline int highest_bit(std::uint64_t p) { return std::bit_width(p) - 1; }
+WARPGAUGE_HOST_DEVICE inline float root(float value) { return std::sqrt(value); }
+
+WARPGAUGE_HOST_DEVICE inline std::uint32_t bits_of(float value) {
+  return std::bit_cast<std::uint32_t>(value);
+}
+
+WARPGAUGE_HOST_DEVICE inline float float_of(std::uint32_t bits) {
+  return std::bit_cast<float>(bits);
+}
+
+using Magnitude = float;
+
+WARPGAUGE_HOST_DEVICE inline Magnitude as_magnitude(float value) { return value; }
+WARPGAUGE_HOST_DEVICE inline float at_most_one(Magnitude value) { return smaller(value, 1); }
+
+WARPGAUGE_HOST_DEVICE inline Magnitude huge_unless_negative(float p, float q) {
+  return (p < 0) & (q < 0) ? 0 : FLT_MAX;
+}
 
 WARPGAUGE_HOST_DEVICE inline float saturate(float value) {
   // Floats that are not negative are in the same order as their bits.
-  const auto bits = std::bit_cast<std::uint32_t>(value);
-  const bool positive = bits <= std::bit_cast<std::uint32_t>(HUGE_VALF);
-  return std::bit_cast<float>(std::min(bits, std::bit_cast<std::uint32_t>(1.0F)) * positive);
+  const bool positive = bits_of(value) <= bits_of(HUGE_VALF);
+  return float_of(std::min(bits_of(value), bits_of(1)) * positive);
 }
 
 WARPGAUGE_HOST_DEVICE inline float inverse_root(float value) {
   return value < FLT_MIN ? HUGE_VALF : 1 / std::sqrt(value);
 }
 
-/// The library's asinf would keep a loop from being vectorised. This is the Taylor series up to a
-/// half, and beyond that asin x = pi / 2 - 2 asin sqrt((1 - x) / 2).
-WARPGAUGE_HOST_DEVICE inline float arcsine(float value) {
-  const bool steep = value > 0.5F;
-  const float x = steep ? std::sqrt((1 - value) / 2) : value;
-  float series = 1;
-  for (int odd = 17; odd > 0; odd -= 2) {
-    series = 1 + static_cast<float>(odd * odd) / static_cast<float>((odd + 1) * (odd + 2)) *
-                     (x * x) * series;
-  }
-  return steep ? std::numbers::pi_v<float> / 2 - 2 * x * series : x * series;
+#endif
+
+WARPGAUGE_HOST_DEVICE inline std::uint32_t smaller(std::uint32_t p, std::uint32_t q) {
+  return p < q ? p : q;
 }
 
-#endif
+WARPGAUGE_HOST_DEVICE inline std::uint32_t larger(std::uint32_t p, std::uint32_t q) {
+  return p > q ? p : q;
+}
 
 WARPGAUGE_HOST_DEVICE inline float clamp(float value, float low, float high) {
   return smaller(larger(value, low), high);

@@ -1,7 +1,6 @@
 // What the CPU forms share. tests/cli verifies each form with each width of vector.
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
@@ -9,7 +8,6 @@
 
 #include <gmock/gmock.h>
 
-#include "math/instructions.cuh"
 #include "warpgauge/kernels/cpu.hpp"
 
 namespace warpgauge {
@@ -50,14 +48,6 @@ TEST_F(VectorBits, AChunkOfARingHasTheBitsOfTheWholeAtEveryWidth) {
   for (const char* bits : {"128", "256", "512"}) {
     cap(bits);
     EXPECT_EQ(x_from(333), std::vector(whole.begin() + 333, whole.end())) << bits;
-  }
-}
-
-TEST(Arcsine, IsWithinTwoRoundingsOfARightAngle) {
-  constexpr int steps = 1 << 16;
-  for (int i = 0; i <= steps; ++i) {
-    const float value = static_cast<float>(i) / steps;
-    ASSERT_NEAR(arcsine(value), std::asin(double{value}), 0x1p-22) << value;
   }
 }
 

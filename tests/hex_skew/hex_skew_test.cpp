@@ -12,6 +12,8 @@
 #include <gmock/gmock.h>
 
 #include "builtin/workloads/hex_meshes.hpp"
+#include "hex_skew/quick.cuh"
+#include "hex_skew/tiers.hpp"
 #include "support/harness.hpp"
 #include "warpgauge/reference/hex_skew.hpp"
 
@@ -306,6 +308,58 @@ INSTANTIATE_TEST_SUITE_P(HexSkew, HexSkewMetric, testing::Values(Metric::axes, M
                          [](const auto& test) {
                            return test.param == Metric::axes ? "axes" : "equiangle";
                          });
+
+TEST(HexSkewArcsine, IsExactAtZeroAndWithinItsBoundWhereverItIsTrusted) {
+  EXPECT_EQ(hex_skew::arcsine_in_right_angles(0), 0);
+  constexpr int steps = 1 << 18;
+  for (int i = 0; i <= steps; ++i) {
+    const float x = static_cast<float>(i) / steps;
+    const float got = hex_skew::arcsine_in_right_angles(x);
+    if (hex_skew::in_doubt<Metric::equiangle>(got)) {
+      ASSERT_GT(x, 0.949F);
+    } else {
+      ASSERT_NEAR(got, 2 * std::asin(double{x}) / std::numbers::pi, 2e-7) << x;
+      ASSERT_GE(got, 0) << x;
+    }
+  }
+}
+
+std::vector<int> heights_of(const hex_skew::Tiers& tiers) {
+  std::vector<int> heights(tiers.count());
+  int layer = 0;
+  for (int tier = 0; tier < tiers.count(); ++tier) {
+    EXPECT_EQ(tiers[tier].first, layer);
+    heights[tier] = tiers[tier].count;
+    layer += heights[tier];
+  }
+  return heights;
+}
+
+TEST(HexSkewTiers, HoldEveryLayerOnceAndNoneIsEmptyOrTooTall) {
+  Dice dice(3);
+  const auto up_to = [&](int bits) {
+    return 1 + static_cast<int>(dice.below(1 << dice.below(bits + 1)));
+  };
+  for (int trial = 0; trial < 5000; ++trial) {
+    const int layers = up_to(12) - 1;
+    const int tallest = up_to(10);
+    const auto heights = heights_of({layers, tallest, up_to(20), up_to(11)});
+    ASSERT_EQ(std::reduce(heights.begin(), heights.end()), layers) << trial;
+    ASSERT_THAT(heights, Each(testing::AllOf(testing::Ge(1), testing::Le(tallest)))) << trial;
+  }
+}
+
+TEST(HexSkewTiers, GetShorterAtTheEndUnlessAllStartAtOnce) {
+  EXPECT_THAT(heights_of({75, 16, 100, 300}), ElementsAre(3, 16, 16, 16, 12, 8, 4));
+  EXPECT_THAT(heights_of({29, 16, 100, 300}), ElementsAre(9, 10, 10));
+}
+
+TEST(HexSkewTiers, CountTheLayersOfTheTallestGrid) {
+  constexpr int layers = HexSkew::most_cells / 33;
+  const hex_skew::Tiers tiers(layers, 48, 1, 528);
+  EXPECT_EQ(tiers[tiers.count() - 1].first, layers - 1);
+  EXPECT_EQ(tiers[0].first, 0);
+}
 
 TEST(HexSkewCheck, WidensOnlyAsFarAsEdgesCancel) {
   // The top is turned half way round, and a little smaller than the bottom.

@@ -126,18 +126,19 @@ struct HexSkewWorkload : HexSkew {
 }  // namespace
 
 void add_hex_skew(Registry& registry) {
-  const Tunable layers{"layers", {4, 6, 8, 16, 24}};  // that a thread climbs in a grid
+  const Tunable layers{"layers", {4, 6, 10, 24, 48}};  // the most that a thread climbs in a grid
   add_workload<HexSkewWorkload>(registry, "hex-skew", "the skewness of each hexahedron of a mesh")
       .variant(
           "naive", hex_skew::naive,
           {.about = "a thread for each cell, in a 2D grid of 3D blocks", .for_comparison = true})
       .variant("thrust", {hex_skew::with_thrust<Device>, hex_skew::with_thrust<Host>},
                {.about = "transform over the cells' indices"})
-      .variant("tuned", {hex_skew::tuned, hex_skew::tuned_on_cpu},
-               {.about = "staged in shared memory; a grid's cells share their edges and faces",
-                .tunables = {layers}})
+      .variant(
+          "tuned", {hex_skew::tuned, hex_skew::tuned_on_cpu},
+          {.about = "a grid's cells share their edges and faces; other cells get a thread each",
+           .tunables = {layers}})
       .variant("direct", hex_skew::direct,
-               {.about = "the same without shared memory", .tunables = {layers}});
+               {.about = "another name for tuned", .tunables = {layers}, .for_comparison = true});
 }
 
 }  // namespace warpgauge

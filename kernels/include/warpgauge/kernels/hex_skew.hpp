@@ -19,10 +19,11 @@ void naive(Io<Device> io, const Params& params, Context<Device>& context);
 template <class Space>
 void with_thrust(Io<Space> io, const Params& params, Context<Space>& context);
 
-/// A kernel for each layout, fed through shared memory. Programs should call this one.
+/// A grid's cells share their edges and faces; other cells get a thread each. Programs should call
+/// this one.
 void tuned(Io<Device> io, const Params& params, Context<Device>& context);
 
-/// The same work, fed through registers alone.
+/// Another name for `tuned`.
 void direct(Io<Device> io, const Params& params, Context<Device>& context);
 
 }  // namespace warpgauge::hex_skew
