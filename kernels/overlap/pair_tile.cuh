@@ -10,23 +10,20 @@
 
 namespace warpgauge::overlap {
 
-/// A block's pairs in shared memory, with a row for each thread: a's vertices, then b's. Global
-/// memory is read and written in order, and only this class turns that order into rows.
-template <class Size>
+/// A block's pairs in shared memory, with a row for each thread: a's vertices, b's, and a spare
+/// slot. Global memory is read and written in order, and only this class turns that order into
+/// rows.
+template <class Size, int Threads>
 class PairTile {
  public:
-  /// Tiles are small (33 KB at most), so that several share a multiprocessor and some work while
-  /// others load.
-  static constexpr int threads = Size::is_known ? 128 : 64;
-
   static Grid grid(std::int64_t pairs, Size size) {
-    return {blocks_for(pairs, threads), threads, threads * pitch(size) * sizeof(Vertex)};
+    return {blocks_for(pairs, Threads), Threads, Threads * pitch(size) * sizeof(Vertex)};
   }
 
   __device__ PairTile(Vertex* shared, std::int64_t pairs, Size size)
       : rows_(shared),
-        first_(std::int64_t{blockIdx.x} * threads),
-        pairs_(static_cast<int>(min(pairs - first_, std::int64_t{threads}))),
+        first_(std::int64_t{blockIdx.x} * Threads),
+        pairs_(static_cast<int>(min(pairs - first_, std::int64_t{Threads}))),
         size_(size) {}
 
   __device__ bool has_row() const { return static_cast<int>(threadIdx.x) < pairs_; }
@@ -36,10 +33,12 @@ class PairTile {
   /// once and none takes a register.
   __device__ void load(const Vertex* a, const Vertex* b) const {
     const int vertices = size_.get();
-    for_each_element(vertices, [&](std::int64_t element, Vertex* slot) {
-      __pipeline_memcpy_async(slot, a + element, sizeof(Vertex));
-      __pipeline_memcpy_async(slot + vertices, b + element, sizeof(Vertex));
-    });
+    for_each_element<1>(
+        [&](const Vertex* from_a, const Vertex* from_b, Vertex* slot) {
+          __pipeline_memcpy_async(slot, from_a, sizeof(Vertex));
+          __pipeline_memcpy_async(slot + vertices, from_b, sizeof(Vertex));
+        },
+        a, b);
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncthreads();
@@ -48,36 +47,39 @@ class PairTile {
   /// Starts with a barrier, and writes out whole rows.
   __device__ void store(Vertex* rows) const {
     __syncthreads();
-    for_each_element(2 * size_.get(),
-                     [&](std::int64_t element, const Vertex* slot) { rows[element] = *slot; });
+    for_each_element<2>([](Vertex* to, const Vertex* slot) { *to = *slot; }, rows);
   }
 
  private:
   /// A row's length is odd, so that the same slot of a warp's rows lies in different banks.
   __host__ __device__ static int pitch(Size size) { return 2 * size.get() + 1; }
 
-  /// Visits an array that has `width` elements for each pair, neighbouring threads side by side.
-  /// The block takes whole rows at a time: each thread then stays in one column, and divides only
-  /// once.
-  template <class Visit>
-  __device__ void for_each_element(int width, const Visit& visit) const {
-    static_assert(threads >= 2 * Size::most);
-    const int rows_at_once = threads / width;
-    const int row = static_cast<int>(threadIdx.x / width);
-    if (row >= rows_at_once) return;
-    Vertex* const slot = rows_ + row * pitch(size_) + threadIdx.x % width;
-    const std::int64_t element = first_ * width + threadIdx.x;
-    // For a whole tile of a known size, the loop unrolls and its offsets become constants.
-    const auto visit_rows = [&](int rows) {
-      for (int down = 0; down < rows; down += rows_at_once) {
-        visit(element + down * width, slot + down * pitch(size_));
+  /// Visits the tile's part of arrays that have `Polygons` polygons for each pair, neighbouring
+  /// threads side by side. `visit` gets a pointer into each array, and then the slot.
+  template <int Polygons, class Visit, class... Element>
+  __device__ void for_each_element(const Visit& visit, Element*... arrays) const {
+    const int width = Polygons * size_.get();
+    ((arrays += first_ * width + threadIdx.x), ...);
+    unsigned element = threadIdx.x;
+    // Within a group, nothing is tested, and the arrays' offsets are constants.
+    const auto visit_group = [&](int count) {
+#pragma unroll
+      for (int i = 0; i < count; ++i) {
+        const unsigned row = size_.polygons_in(element / Polygons);
+        visit(arrays..., rows_ + element + row * (pitch(size_) - width));
+        ((arrays += Threads), ...);
+        element += Threads;
       }
     };
-    if (Size::is_known && threads % rows_at_once == 0 && pairs_ == threads) {
-      visit_rows(threads);
+    const unsigned elements = pairs_ * width;
+    if constexpr (Size::is_known) {
+      if (pairs_ == Threads) return visit_group(Polygons * Size::most);
     } else {
-      visit_rows(pairs_ - row);
+#pragma unroll 1
+      while (element + 3 * Threads < elements) visit_group(4);
     }
+#pragma unroll 1
+    while (element < elements) visit_group(1);
   }
 
   Vertex* rows_;

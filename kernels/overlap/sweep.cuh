@@ -17,103 +17,133 @@ struct Outline {
   Box box;
   int leftmost = 0;
 
-  WARPGAUGE_HOST_DEVICE Outline(const Vertex* polygon, int vertices) : box{polygon[0], polygon[0]} {
-    for (int i = 1; i < vertices; ++i) {
-      if (polygon[i].x < box.low.x) leftmost = i;
-      box.include(polygon[i]);
-    }
+  WARPGAUGE_HOST_DEVICE explicit Outline(Vertex first) : box{first, first} {}
+
+  WARPGAUGE_HOST_DEVICE void include(Vertex vertex, int index) {
+    if (vertex.x < box.low.x) leftmost = index;
+    box.include(vertex);
   }
 };
 
-/// One side of a polygon, followed from its leftmost vertex in the direction `Step`. Left of that
-/// vertex it runs level. Heights are measured from `base`.
+WARPGAUGE_HOST_DEVICE inline Outline outline_of(const Vertex* polygon, int vertices) {
+  Outline outline(polygon[0]);
+  for (int i = 1; i < vertices; ++i) outline.include(polygon[i], i);
+  return outline;
+}
+
+/// Walks round a polygon from its leftmost vertex, and gives heights above `base`.
 template <int Step>
-class Chain {
+class RingWalk {
  public:
-  WARPGAUGE_HOST_DEVICE Chain(const Vertex* polygon, int vertices, int leftmost, float base)
-      : polygon_(polygon),
-        last_(Step > 0 ? vertices - 1 : 0),
-        first_(Step > 0 ? 0 : vertices - 1),
-        index_(leftmost),
-        base_(base),
-        vertex_(polygon[leftmost]),
-        height_(vertex_.y - base) {}
+  WARPGAUGE_HOST_DEVICE RingWalk(const Vertex* polygon, int vertices, int leftmost, float base)
+      : last_(Step > 0 ? polygon + vertices - 1 : polygon),
+        lap_(vertices - 1),
+        to_last_(Step > 0 ? vertices - 1 - leftmost : leftmost),
+        base_(base) {}
 
-  WARPGAUGE_HOST_DEVICE float edge_end() const { return vertex_.x; }
+  WARPGAUGE_HOST_DEVICE Vertex start() const { return vertex(); }
 
-  /// Measured back from the edge's end, so that an upright edge hands on the right height.
-  WARPGAUGE_HOST_DEVICE float height_at(float x) const {
-    return height_ - rise_ * saturate((vertex_.x - x) * per_width_);
-  }
-
-  /// Moves to the next edge if this one ends by `x`.
-  WARPGAUGE_HOST_DEVICE void pass(float x) {
-    // Some thread of a warp nearly always moves, so a branch would save nothing. Without one, the
-    // loads of all four chains overlap.
-    const bool moves = vertex_.x <= x;
-    if (moves) index_ = index_ == last_ ? first_ : index_ + Step;
-    if (moves) vertex_ = polygon_[index_];
-    const float height = vertex_.y - base_;
-    const float per_width = reciprocal(vertex_.x - x);
-    rise_ = moves ? height - height_ : rise_;
-    per_width_ = moves ? per_width : per_width_;
-    height_ = height;
+  WARPGAUGE_HOST_DEVICE Vertex next() {
+    to_last_ = smaller(to_last_ - 1, lap_);  // Below 0, it wraps round to a huge number.
+    return vertex();
   }
 
  private:
-  const Vertex* polygon_;
-  int last_, first_, index_;
+  WARPGAUGE_HOST_DEVICE Vertex vertex() const {
+    const Vertex found = last_[-Step * static_cast<int>(to_last_)];
+    return {found.x, found.y - base_};
+  }
+
+  const Vertex* last_;  // the end of the array that the walk is heading for
+  unsigned lap_, to_last_;
   float base_;
-  Vertex vertex_;  // where the present edge ends
-  float height_;
+};
+
+/// One side of a polygon, followed from its leftmost vertex. Left of that vertex it runs level.
+template <class Walk>
+class Chain {
+ public:
+  WARPGAUGE_HOST_DEVICE explicit Chain(Walk walk) : walk_(walk), end_(walk.start()) {}
+
+  WARPGAUGE_HOST_DEVICE float edge_end() const { return end_.x; }
+
+  /// Gives the height at `x`, and moves on to the next edge if this one ends there.
+  WARPGAUGE_HOST_DEVICE float advance_to(float x) {
+    // Measured back from the edge's end, so that an upright edge hands on the right height.
+    const float height = end_.y - rise_ * saturate((end_.x - x) * per_width_);
+    // Some thread of a warp nearly always moves. This block is short enough for the compiler to
+    // predicate, so there is no branch, and the loads of all four chains overlap.
+    if (end_.x <= x) {
+      end_ = walk_.next();
+      rise_ = end_.y - height;
+      per_width_ = reciprocal(end_.x - x);
+    }
+    return height;
+  }
+
+ private:
+  Walk walk_;
+  Vertex end_;  // of the present edge
   float rise_ = 0;
   float per_width_ = 0;
 };
 
-WARPGAUGE_HOST_DEVICE inline float area_by_sweep(const Vertex* a, const Vertex* b, int vertices) {
-  const Outline outline_a(a, vertices);
-  const Outline outline_b(b, vertices);
-  const Box common = outline_a.box.within(outline_b.box);
-  if (common.width() <= 0 || common.height() <= 0) return 0;
+/// Both sides of a polygon.
+template <template <int> class Walk>
+struct Chains {
+  Chain<Walk<1>> forward;
+  Chain<Walk<-1>> back;
 
-  Chain<1> a_forward(a, vertices, outline_a.leftmost, common.low.y);
-  Chain<-1> a_back(a, vertices, outline_a.leftmost, common.low.y);
-  Chain<1> b_forward(b, vertices, outline_b.leftmost, common.low.y);
-  Chain<-1> b_back(b, vertices, outline_b.leftmost, common.low.y);
+  template <class... Start>
+  WARPGAUGE_HOST_DEVICE explicit Chains(Start... start)
+      : forward(Walk<1>(start...)), back(Walk<-1>(start...)) {}
 
+  WARPGAUGE_HOST_DEVICE float next_corner() const {
+    return smaller(forward.edge_end(), back.edge_end());
+  }
+};
+
+/// The shared area of two polygons whose boxes share `common`. Every strip moves a chain on, and
+/// the sweep ends once one passes its polygon's rightmost vertex. So no chain makes more than one
+/// lap, even if a polygon is not convex.
+template <template <int> class Walk>
+WARPGAUGE_HOST_DEVICE float sweep(Chains<Walk> a, Chains<Walk> b, const Box& common) {
   // The heights of a's chains above b's. Two chains of like direction have si sj = 1.
   struct Gaps {
     float like[2], unlike[2];
   };
-  const auto gaps_at = [&](float x) {
-    const float of_a[]{a_forward.height_at(x), a_back.height_at(x)};
-    const float of_b[]{b_forward.height_at(x), b_back.height_at(x)};
+  const auto advance_to = [&](float x) {
+    const float of_a[]{a.forward.advance_to(x), a.back.advance_to(x)};
+    const float of_b[]{b.forward.advance_to(x), b.back.advance_to(x)};
     return Gaps{{of_a[0] - of_b[0], of_a[1] - of_b[1]}, {of_a[0] - of_b[1], of_a[1] - of_b[0]}};
   };
 
   float sum = 0;
-  float left = -HUGE_VALF;
-  Gaps start{};
-  // The limit on strips ends the loop even if a polygon is not convex. Unrolling by two saves
-  // copying `end` to `start`.
+  float left = smaller(a.next_corner(), b.next_corner());
+  Gaps start = advance_to(left);
+  // Unrolling by two saves copying `end` to `start`.
   WARPGAUGE_UNROLL(2)
-  for (int strip = 0; strip < 2 * vertices && left < common.high.x; ++strip) {
-    const float right = smaller(smaller(a_forward.edge_end(), a_back.edge_end()),
-                                smaller(b_forward.edge_end(), b_back.edge_end()));
-    const Gaps end = gaps_at(right);
+  while (left < common.high.x) {
+    const float right = smaller(a.next_corner(), b.next_corner());
+    const Gaps end = advance_to(right);
     const float heights = twice_mean_above(start.like[0], end.like[0]) -
                           twice_mean_above(start.unlike[0], end.unlike[0]) +
                           twice_mean_above(start.like[1], end.like[1]) -
                           twice_mean_above(start.unlike[1], end.unlike[1]);
     if (left >= common.low.x) sum += (right - left) * heights;
-    a_forward.pass(right);
-    a_back.pass(right);
-    b_forward.pass(right);
-    b_back.pass(right);
     left = right;
     start = end;
   }
   return fabsf(sum) / 2;
+}
+
+WARPGAUGE_HOST_DEVICE inline float area_by_sweep(const Vertex* a, const Vertex* b, int vertices) {
+  const Outline outline_a = outline_of(a, vertices);
+  const Outline outline_b = outline_of(b, vertices);
+  const Box common = outline_a.box.within(outline_b.box);
+  if (common.width() <= 0 || common.height() <= 0) return 0;
+  return sweep(Chains<RingWalk>(a, vertices, outline_a.leftmost, common.low.y),
+               Chains<RingWalk>(b, vertices, outline_b.leftmost, common.low.y), common);
 }
 
 /// The area that a pair shares. The sweep is the faster way from 5 vertices on.

@@ -56,7 +56,8 @@ struct ClipPair {
   __host__ __device__ void operator()(std::int64_t i) const {
     const int vertices = size.get();
     overlap::Vertex row[2 * Size::most];
-    for (int k = 0; k < vertices; ++k) {
+    // The first test shows the compiler that row[0] is always set.
+    for (int k = 0; k == 0 || k < vertices; ++k) {
       row[k] = io.a[i * vertices + k];
       row[vertices + k] = io.b[i * vertices + k];
     }

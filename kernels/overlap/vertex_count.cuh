@@ -13,6 +13,7 @@ struct Exactly {
   static constexpr bool is_known = true;
   static constexpr int most = Vertices;
   WARPGAUGE_HOST_DEVICE int get() const { return Vertices; }
+  WARPGAUGE_HOST_DEVICE unsigned polygons_in(unsigned slots) const { return slots / Vertices; }
 };
 
 /// A number of vertices for which the compiler knows only an upper bound.
@@ -21,7 +22,11 @@ struct UpTo {
   static constexpr bool is_known = false;
   static constexpr int most = Most;
   int vertices;
+  unsigned inverse = (1U << 20) / vertices + 1;
+
   WARPGAUGE_HOST_DEVICE int get() const { return vertices; }
+  /// Divides by multiplying, which is exact for up to 4096 slots.
+  WARPGAUGE_HOST_DEVICE unsigned polygons_in(unsigned slots) const { return slots * inverse >> 20; }
 };
 
 /// Arrays in the kernels are sized for the workload's limit.

@@ -15,6 +15,7 @@
 #include "overlap/clip.cuh"
 #include "overlap/geometry.cuh"
 #include "overlap/sweep.cuh"
+#include "overlap/sweep_in_place.cuh"
 #include "overlap/vertex_count.cuh"
 #include "warpgauge/bench/polygon_generator.hpp"
 #include "warpgauge/reference/overlap.hpp"
@@ -78,6 +79,15 @@ float by_strip_sum(const Vertex* a, const Vertex* b, int vertices) {
   return area;
 }
 
+/// The row is exactly as long as the contract asks, so that a sanitizer sees any step outside it.
+float by_strip_sum_in_place(const Vertex* a, const Vertex* b, int vertices) {
+  Polygon row(2 * vertices + 1);
+  std::copy_n(b, vertices, std::copy_n(a, vertices, row.begin()));
+  float area = 0;
+  with_vertex_count(vertices, [&](auto count) { area = shared_area_in_place(row.data(), count); });
+  return area;
+}
+
 Shared by_clipping(const Vertex* a, const Vertex* b, int vertices, Vertex* slots) {
   std::copy_n(b, vertices, std::copy_n(a, vertices, slots));
   Shared shared;
@@ -108,7 +118,7 @@ void answer_with(PolygonMethod method, Batch& batch) {
 class EveryKind : public testing::TestWithParam<int> {
  protected:
   static void for_each_batch(const std::function<void(Batch&)>& test) {
-    for (const int vertices : {3, 4, 7, 32}) {
+    for (const int vertices : {3, 4, 7, 16, 32}) {
       SCOPED_TRACE(vertices);
       Batch batch(6000 / vertices, vertices, static_cast<Kind>(GetParam()));
       test(batch);
@@ -125,6 +135,7 @@ class EveryKind : public testing::TestWithParam<int> {
 };
 
 TEST_P(EveryKind, StripSumsMatchTheReference) { expect_right(by_strip_sum); }
+TEST_P(EveryKind, StripSumsInPlaceMatchTheReference) { expect_right(by_strip_sum_in_place); }
 TEST_P(EveryKind, ClippingMatchesTheReference) { expect_right(by_clipping); }
 TEST_P(EveryKind, OrderingByAngleMatchesTheReference) { expect_right(by_angle); }
 
@@ -186,12 +197,24 @@ TEST(OverlapArithmetic, InputThatIsNotConvexDoesNoHarm) {
   for (int trial = 0; trial < 2000; ++trial) {
     Polygon pair(slots);
     for (Vertex& vertex : pair) vertex = {coordinate(), coordinate()};
-    EXPECT_FALSE(by_strip_sum(pair.data(), &pair[vertices], vertices) < 0);
+    for (const AreaMethod method : {by_strip_sum, by_strip_sum_in_place}) {
+      EXPECT_FALSE(method(pair.data(), &pair[vertices], vertices) < 0);
+    }
     for (const PolygonMethod method : {by_clipping, by_angle}) {
       Polygon out(slots + 1, {7, 7});
       ASSERT_LE(method(pair.data(), &pair[vertices], vertices, out.data()).corners, slots);
       ASSERT_EQ(out.back().x, 7);
     }
+  }
+}
+
+TEST(OverlapArithmetic, CountsThePolygonsInAnyPartOfATile) {
+  for (int vertices = Overlap::min_vertices; vertices <= Overlap::max_vertices; ++vertices) {
+    with_vertex_count(vertices, [&](auto count) {
+      for (unsigned slots = 0; slots <= 4096; ++slots) {
+        ASSERT_EQ(count.polygons_in(slots), slots / vertices) << slots << " / " << vertices;
+      }
+    });
   }
 }
 
