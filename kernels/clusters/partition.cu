@@ -157,7 +157,7 @@ __global__ void __launch_bounds__(launch_bound<AnyTile>)
   }
 
   // Start to fetch the keys of a block that is about to run.
-  if (indices_only && threadIdx.x == 0 && tile.first >= lookahead) {
+  if (std::is_same_v<AnyTile, FewPartsTile> && threadIdx.x == 0 && tile.first >= lookahead) {
     prefetch(&pass.keys[tile.first - lookahead], tile.size);
   }
 
@@ -229,7 +229,7 @@ void scatter(const Pass& pass, const Context<Device>& context) {
       sizeof(Staged) * LongTile::capacity + sizeof(Tables<LongTile::threads>);
   const int replica_bits =
       std::clamp(key_bits(counters) - key_bits(pass.parts()), 0, most_replica_bits);
-  // This is half of the items that the running blocks hold.
+  // This is half of the items that the running blocks of FewPartsTile hold.
   const int lookahead = context.gpu().multiprocessors * FewPartsTile::capacity;
   if (suits<LongTile>(pass, context) && long_bytes <= context.gpu().shared_memory_per_block) {
     launch(scatter_parts<Staged, LongTile>, grid_for<LongTile>(pass, sizeof(Staged)), context, pass,
