@@ -55,6 +55,11 @@ __device__ inline float load_early(const float& value) {
   return loaded;
 }
 
+/// This leaves the L2 cache to the points that other warps have yet to load.
+__device__ inline void store_streaming(float& place, float value) {
+  asm volatile("st.global.cs.f32 [%0], %1;" : : "l"(&place), "f"(value) : "memory");
+}
+
 /// Hands out a thread's corners plane by plane, and loads each plane while the one below it is
 /// worked on.
 template <Metric Kind>
@@ -133,7 +138,7 @@ __global__ void __launch_bounds__(climb_threads, ClimbShape<Kind>::resident_bloc
 
   Plane<Kind, rows> below(points.next(false));
   float* results = skewness.data() + first_cell;
-  Magnitude worst = 0;
+  std::uint32_t worst = 0;  // the bits of the largest result
   int climbed = 0;
   const auto climb_one_layer = [&] {
     const Plane<Kind, rows> above(points.next(climbed + 1 == height));
@@ -143,11 +148,8 @@ __global__ void __launch_bounds__(climb_threads, ClimbShape<Kind>::resident_bloc
     float* result = results;
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
-      if (climbed < owned[r]) {
-        // A streaming store leaves the L2 cache to the points that other warps have yet to load.
-        __stcs(result, skews[r]);
-        worst = larger(worst, as_magnitude(skews[r]));
-      }
+      if (climbed < owned[r]) store_streaming(*result, skews[r]);
+      if (climbed < owned[r]) worst = larger(worst, bits_of(skews[r]));
       result += nx;
     }
     results += layer;
@@ -162,7 +164,7 @@ __global__ void __launch_bounds__(climb_threads, ClimbShape<Kind>::resident_bloc
   } while (climbed < height);
 
   // Go back for the cells in doubt, now that the planes' registers are free.
-  if (worst <= as_magnitude(largest_trusted<Kind>)) return;
+  if (!in_doubt<Kind>(float_of(worst))) return;
 #pragma unroll
   for (int r = 0; r < rows; ++r) {
 #pragma unroll 1

@@ -72,6 +72,7 @@ class PairTile {
       }
     };
     const unsigned elements = pairs_ * width;
+    // NOLINTBEGIN(bugprone-infinite-loop): visit_group advances `element`.
     if constexpr (Size::is_known) {
       if (pairs_ == Threads) return visit_group(Polygons * Size::most);
     } else {
@@ -80,6 +81,7 @@ class PairTile {
     }
 #pragma unroll 1
     while (element < elements) visit_group(1);
+    // NOLINTEND(bugprone-infinite-loop)
   }
 
   Vertex* rows_;
