@@ -13,6 +13,10 @@
 namespace warpgauge::bench {
 namespace {
 
+constexpr const char* comes_and_goes =
+    "right on some calls and wrong on others: it has a race, or keeps state between calls. "
+    "racecheck, in `--stress races`, may name the line";
+
 /// The failed case without one of its conditions, and what it means if that passes.
 struct Control {
   Job job;
@@ -113,6 +117,12 @@ std::string find_cause(const Registry& registry, const RunCase& run, const CaseR
   if (failing.outcome.verdict == Verdict::timeout && !is_large(stress)) return {};
   if (failing.chosen.kind != core::Kind::workload) return {};
 
+  // A frequent race fails every control too, but not in the same way twice.
+  if (stress == Stress::races &&
+      run(failing.job, failing.chosen).message != failing.outcome.message) {
+    return std::string(comes_and_goes) + before_evidence;
+  }
+
   const auto passes = [&](const Job& job, const Case& chosen) {
     return run(job, chosen).verdict == Verdict::passed;
   };
@@ -124,12 +134,7 @@ std::string find_cause(const Registry& registry, const RunCase& run, const CaseR
     if (passed == 0) continue;
     const bool is_steady =
         passed == passes_needed && (is_large(stress) || !passes(failing.job, failing.chosen));
-    if (is_steady) return control.cause + before_evidence;
-    return std::string(
-               "right on some calls and wrong on others: it has a race, or keeps state between "
-               "calls. "
-               "`--stress races` may name the line") +
-           before_evidence;
+    return (is_steady ? control.cause : comes_and_goes) + before_evidence;
   }
   return {};
 }

@@ -18,8 +18,9 @@ constexpr const char* breaks_in_replay =
     "replay does not run, or on host memory that is gone. Keep its state on the GPU, and pass "
     "values as kernel arguments";
 constexpr const char* has_race =
-    "right alone and wrong beside a competing kernel: it has a race. Look for a missing "
-    "__syncthreads() around shared memory, or __threadfence() before a flag or a ticket";
+    "right at first and wrong when repeated, alone or beside a competing kernel: it has a race. "
+    "Look for a missing __syncthreads() around shared memory, or __threadfence() before a flag or "
+    "a ticket";
 
 class BlamingCase final : public OpenCase {
   auto blaming(const auto& step) {
