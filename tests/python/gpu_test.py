@@ -150,6 +150,18 @@ def test_cupy_on_pytorchs_arrays(launch: str) -> None:
     passes(lambda x: cupy.exp(cupy.from_dlpack(x)) * 2, (x,), lambda x: 2 * x.exp(), launch=launch)
 
 
+def test_a_module_with_float_weights_serves_as_the_reference() -> None:
+    layer = torch.nn.Linear(2048, 512, device="cuda")
+    x = torch.randn(256, 2048, device="cuda")
+
+    def in_two_halves(x: Any) -> Any:
+        left, right = layer.weight.T.chunk(2)
+        return x[:, :1024] @ left + x[:, 1024:] @ right + layer.bias
+
+    assert "wrong" in diagnosis(lambda x: layer(x) * 1.001, in_two_halves, (x,), reference=layer)
+    assert layer.weight.dtype == torch.float32
+
+
 def test_a_reference_that_widens_its_arguments_still_shows_the_error_of_floats() -> None:
     a, b = torch.randn(2, 256, 4096, device="cuda", requires_grad=True)
     row = passes(lambda a, b: a @ b.T, (a, b), lambda a, b: a.double() @ b.double().T, flops=1e9)

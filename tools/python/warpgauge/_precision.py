@@ -39,8 +39,8 @@ def _kept_narrow(value: Any) -> Any:
     return value.view(value.dtype, type("Narrow", (base,), {"astype": astype}))
 
 
-def _torch_kept_narrow() -> AbstractContextManager[Any]:
-    """While this is active, no PyTorch operation returns anything wider than float32."""
+def _torch_casting(types: dict[str, str]) -> AbstractContextManager[Any]:
+    """While this is active, every PyTorch operation has its arguments and its result cast."""
     torch = sys.modules.get("torch")
     if torch is None:
         return nullcontext()
@@ -48,9 +48,11 @@ def _torch_kept_narrow() -> AbstractContextManager[Any]:
     def call(
         _mode: Any, function: Any, _types: Any, arguments: Any = (), options: Any = None
     ) -> Any:
-        return _cast(function(*arguments, **(options or {})), _NARROWER)
+        arguments = [_cast(value, types) for value in arguments]
+        options = {name: _cast(value, types) for name, value in (options or {}).items()}
+        return _cast(function(*arguments, **options), types)
 
-    mode = type("Narrow", (torch.overrides.TorchFunctionMode,), {"__torch_function__": call})
+    mode = type("Casting", (torch.overrides.TorchFunctionMode,), {"__torch_function__": call})
     context: AbstractContextManager[Any] = mode()
     return context
 
@@ -59,7 +61,13 @@ def call_in(precision: Precision, reference: Callable[..., Any], arguments: tupl
     if precision is Precision.as_given:
         return reference(*arguments)
     if precision is Precision.in_double:
-        return reference(*(_cast(value, _WIDER) for value in arguments))
+        wide = [_cast(value, _WIDER) for value in arguments]
+        try:
+            return reference(*wide)
+        except RuntimeError:
+            # PyTorch does not multiply these by narrower tensors, such as a module's weights.
+            with _torch_casting(_WIDER):
+                return reference(*wide)
     narrow = [_kept_narrow(_cast(value, _NARROWER)) for value in arguments]
-    with _torch_kept_narrow():
+    with _torch_casting(_NARROWER):
         return reference(*narrow)
