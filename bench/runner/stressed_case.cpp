@@ -6,6 +6,7 @@
 
 #include "gpu/graph.hpp"
 #include "validation/case_failure.hpp"
+#include "validation/float_faults.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -59,9 +60,6 @@ void require_applies(const WorkloadEntry& workload, const Problem& problem, Stre
   for (const Verification::Exemption& exemption : workload.verification.exemptions) {
     if (includes_stress({exemption.stress}, stress)) throw Unsupported(exemption.reason);
   }
-  const auto is_float_output = [](const BufferSpec& buffer) {
-    return buffer.is_written() && buffer.element.is_floating();
-  };
   if (stress == Stress::magnitude && std::ranges::none_of(problem.buffers, is_float_output)) {
     throw Unsupported("no output can hold a NaN or an infinity");
   }

@@ -12,10 +12,6 @@
 namespace warpgauge::bench {
 namespace {
 
-bool is_float_output(const BufferSpec& spec) {
-  return spec.is_written() && spec.element.is_floating();
-}
-
 double value_at(const Checker::Elements& elements, std::int64_t i) {
   return elements.info.as_real(elements.at(i));
 }
@@ -28,6 +24,10 @@ bool is_well_in_range(const detail::ElementInfo& element, double value) {
 }
 
 }  // namespace
+
+bool is_float_output(const BufferSpec& spec) {
+  return spec.is_written() && spec.element.is_floating();
+}
 
 bool outputs_are_finite(const Problem& problem, const RawViews& views) {
   for (std::size_t buffer = 0; buffer < views.size(); ++buffer) {

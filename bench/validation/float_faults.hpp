@@ -8,6 +8,8 @@
 
 namespace warpgauge::bench {
 
+bool is_float_output(const BufferSpec& spec);
+
 bool outputs_are_finite(const Problem& problem, const RawViews& views);
 
 /// Throws WrongResult for a NaN or an infinity where `want` is well within its type's range.
