@@ -1,5 +1,6 @@
 #include "fixtures.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -113,6 +114,19 @@ ScratchFolder::~ScratchFolder() {
 std::string contents_of(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+std::string tables(const Results& results, const ReportOptions& options) {
+  std::string text = render_tables(results, options);
+  const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), both_spaces), text.end());
+  return text;
+}
+
+std::string markdown(const std::vector<Results>& runs) {
+  const ScratchFolder folder;
+  write_reports(runs, folder.path, {});
+  return contents_of(folder.path / "report.md");
 }
 
 Machine gpu_machine(const std::string& gpu) {

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "warpgauge/core/results.hpp"
+#include "warpgauge/reports/render.hpp"
 
 // Made-up results for the tests. None of these figures was measured.
 namespace warpgauge::reports::fixtures {
@@ -24,6 +26,11 @@ struct ScratchFolder {
 };
 
 std::string contents_of(const std::filesystem::path& file);
+
+/// The terminal's text, with the padding between columns taken out.
+std::string tables(const Results& results, const ReportOptions& options = {});
+
+std::string markdown(const std::vector<Results>& runs);
 
 Machine gpu_machine(const std::string& gpu = "Test GPU");
 
