@@ -10,7 +10,8 @@ add_custom_target(warpgauge_build_facts BYPRODUCTS ${build_facts} VERBATIM
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 list(FILTER sources EXCLUDE REGEX "/bench/formats/")
 warpgauge_bundle(sources pitfalls builtin/pitfalls/*.cu)
-file(GLOB_RECURSE untimed CONFIGURE_DEPENDS planning/*.cpp registry/*.cpp runner/*.cpp worker/*.cpp)
+file(GLOB_RECURSE untimed CONFIGURE_DEPENDS
+  cases/*.cpp planning/*.cpp registry/*.cpp runner/*.cpp worker/*.cpp)
 warpgauge_library(bench ${sources} ${build_facts} UNTIMED ${untimed})
 add_dependencies(warpgauge_bench warpgauge_build_facts)
 target_link_libraries(warpgauge_bench

@@ -4,7 +4,7 @@
 
 #include "arrays/array_calls.hpp"
 #include "arrays/right_answer.hpp"
-#include "runner/experiment.hpp"
+#include "cases/experiment.hpp"
 
 namespace warpgauge::bench {
 

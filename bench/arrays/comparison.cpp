@@ -8,9 +8,9 @@
 #include <fmt/ranges.h>
 
 #include "arrays/array_case.hpp"
-#include "runner/sampling.hpp"
-#include "runner/time_flags.hpp"
-#include "runner/timed_case.hpp"
+#include "cases/sampling.hpp"
+#include "cases/time_flags.hpp"
+#include "cases/timed_case.hpp"
 #include "validation/case_failure.hpp"
 #include "warpgauge/bench/supervisor.hpp"
 

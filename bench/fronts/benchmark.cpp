@@ -2,13 +2,13 @@
 
 #include <benchmark/benchmark.h>
 
+#include "cases/job_holder.hpp"
 #include "gpu/nvtx.hpp"
-#include "runner/google_benchmark.hpp"
-#include "runner/job_holder.hpp"
 #include "runner/preparation.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
+#include "worker/google_benchmark.hpp"
 
 namespace warpgauge {
 namespace {

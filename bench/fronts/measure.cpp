@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "cases/sampling.hpp"
 #include "gpu/batch.hpp"
 #include "gpu/warm_up.hpp"
-#include "runner/sampling.hpp"
 #include "warpgauge/bench/stopwatch.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <regex.h>
 
+#include "cases/experiment.hpp"
 #include "planning/proposals.hpp"
-#include "runner/experiment.hpp"
 #include "warpgauge/bench/nearest.hpp"
 #include "warpgauge/core/units.hpp"
 

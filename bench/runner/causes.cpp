@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "cases/job_holder.hpp"
+#include "cases/stressed_case.hpp"
 #include "planning/sizes.hpp"
-#include "runner/job_holder.hpp"
-#include "runner/stressed_case.hpp"
 #include "warpgauge/core/path.hpp"
 
 namespace warpgauge::bench {

@@ -3,10 +3,10 @@
 
 #include <fmt/ranges.h>
 
+#include "cases/stressed_case.hpp"
 #include "runner/causes.hpp"
 #include "runner/preparation.hpp"
 #include "runner/sanitizer.hpp"
-#include "runner/stressed_case.hpp"
 #include "validation/case_failure.hpp"
 #include "warpgauge/bench/shrink.hpp"
 #include "warpgauge/core/path.hpp"

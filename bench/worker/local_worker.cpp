@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "cases/job_holder.hpp"
 #include "gpu/nvtx.hpp"
-#include "runner/google_benchmark.hpp"
-#include "runner/job_holder.hpp"
+#include "worker/google_benchmark.hpp"
 
 namespace warpgauge::bench {
 namespace {

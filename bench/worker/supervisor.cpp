@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runner/job_holder.hpp"
+#include "cases/job_holder.hpp"
 #include "worker/turns.hpp"
 #include "worker/worker.hpp"
 

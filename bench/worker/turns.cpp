@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runner/sampling.hpp"
+#include "cases/sampling.hpp"
 #include "worker/worker.hpp"
 
 namespace warpgauge::bench {

@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include "cases/sampling.hpp"
 #include "gpu/link_meter.hpp"
-#include "runner/sampling.hpp"
 #include "validation/case_failure.hpp"
 #include "validation/checked_calls.hpp"
 #include "warpgauge/bench/catalogue.hpp"

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "runner/sampling.hpp"
+#include "cases/sampling.hpp"
 #include "warpgauge/bench/catalogue.hpp"
 #include "warpgauge/bench/nearest.hpp"
 #include "warpgauge/bench/path_kinds.hpp"

@@ -6,9 +6,9 @@
 
 #include <gmock/gmock.h>
 
+#include "cases/sampling.hpp"
 #include "gpu/batch.hpp"
 #include "gpu/warm_up.hpp"
-#include "runner/sampling.hpp"
 #include "warpgauge/bench/random.hpp"
 #include "warpgauge/core/statistics.hpp"
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/experiment.hpp"
 #include "planning/proposals.hpp"
-#include "runner/experiment.hpp"
 
 // Planning for the experiments that measure the machine and not a workload.
 

@@ -1,12 +1,12 @@
-#include "runner/large_job.hpp"
+#include "cases/large_job.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "cases/forecast.hpp"
+#include "cases/stressed_case.hpp"
 #include "planning/sizes.hpp"
-#include "runner/forecast.hpp"
-#include "runner/stressed_case.hpp"
 #include "validation/case_failure.hpp"
 #include "validation/inspector.hpp"
 #include "validation/referee.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "runner/experiment.hpp"
+#include "cases/experiment.hpp"
 #include "validation/case_failure.hpp"
 
 namespace warpgauge::bench {

@@ -3,7 +3,7 @@
 #include <exception>
 #include <vector>
 
-#include "runner/timed_case.hpp"
+#include "cases/timed_case.hpp"
 #include "worker/worker.hpp"
 
 namespace benchmark {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "cases/experiment.hpp"
+#include "cases/large_job.hpp"
+#include "cases/stressed_case.hpp"
+#include "cases/time_flags.hpp"
 #include "planning/proposals.hpp"
 #include "registry/buffer_files.hpp"
-#include "runner/experiment.hpp"
-#include "runner/large_job.hpp"
-#include "runner/stressed_case.hpp"
-#include "runner/time_flags.hpp"
 #include "validation/checked_calls.hpp"
 #include "validation/hard_draws.hpp"
 #include "validation/referee.hpp"

@@ -1,4 +1,4 @@
-#include "runner/time_flags.hpp"
+#include "cases/time_flags.hpp"
 
 #include <algorithm>
 

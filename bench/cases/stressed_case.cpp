@@ -1,4 +1,4 @@
-#include "runner/stressed_case.hpp"
+#include "cases/stressed_case.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runner/sampling.hpp"
+#include "cases/sampling.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "runner/timed_case.hpp"
+#include "cases/timed_case.hpp"
 
 #include <algorithm>
 #include <iterator>

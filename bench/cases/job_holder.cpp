@@ -1,4 +1,4 @@
-#include "runner/job_holder.hpp"
+#include "cases/job_holder.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runner/google_benchmark.hpp"
+#include "worker/google_benchmark.hpp"
 
 #include <array>
 #include <mutex>
@@ -6,7 +6,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "runner/sampling.hpp"
+#include "cases/sampling.hpp"
 
 namespace warpgauge::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/forecast.hpp"
+#include "cases/forecast.hpp"
 
 #include <cmath>
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runner/experiment.hpp"
+#include "cases/experiment.hpp"
 
 namespace warpgauge::bench {
 

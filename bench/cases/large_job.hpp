@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runner/experiment.hpp"
+#include "cases/experiment.hpp"
 
 namespace warpgauge::bench {
 
