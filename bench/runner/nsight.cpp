@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "runner/preparation.hpp"
+#include "runner/reproduce.hpp"
 #include "warpgauge/bench/path_kinds.hpp"
 
 namespace warpgauge::bench {

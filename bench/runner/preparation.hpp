@@ -36,7 +36,4 @@ const Registry& registry_of(const RunOptions& options);
 /// Narrows the plan to one case, by default `tuned` on `device`. More is a UsageError.
 void keep_one_case(Plan& plan, const Selection& selection);
 
-/// The workload and options that select exactly this case on a command line.
-Command case_arguments(const Job& job, const Case& chosen, const Settings& settings);
-
 }  // namespace warpgauge::bench

@@ -4,10 +4,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 #include <thread>
 
 #include <fcntl.h>
@@ -18,7 +15,6 @@
 #include <unistd.h>
 
 #include "warpgauge/bench/stopwatch.hpp"
-#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/parallel.hpp"
 #include "warpgauge/core/text.hpp"
@@ -49,40 +45,6 @@ std::string shell_text(std::span<const std::string> command) {
 }
 
 fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
-
-std::optional<fs::path> find_program(std::string_view name,
-                                     const std::vector<fs::path>& other_folders) {
-  std::vector<fs::path> folders;
-  const char* variable = std::getenv("PATH");
-  std::istringstream list(variable != nullptr ? variable : "");
-  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
-  folders.insert(folders.end(), other_folders.begin(), other_folders.end());
-  for (const fs::path& folder : folders) {
-    fs::path program = folder / name;
-    std::error_code ignored;
-    if (fs::is_regular_file(program, ignored) && access(program.c_str(), X_OK) == 0) return program;
-  }
-  return std::nullopt;
-}
-
-fs::path find_cuda_tool(std::string_view name, std::string_view remedy) {
-  std::vector<fs::path> folders;
-  for (const char* variable : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (const char* root = std::getenv(variable)) folders.push_back(fs::path(root) / "bin");
-  }
-  folders.emplace_back("/usr/local/cuda/bin");
-  for (const char* product : {"/opt/nvidia/nsight-systems", "/opt/nvidia/nsight-compute"}) {
-    std::error_code ignored;
-    std::vector<fs::path> versions(fs::directory_iterator(product, ignored), {});
-    std::ranges::sort(versions, std::greater{});
-    for (const fs::path& version : versions) {
-      // Nsight Compute carries a copy of nsys.
-      folders.insert(folders.end(), {version, version / "bin", version / "host/target-linux-x64"});
-    }
-  }
-  if (const auto found = find_program(name, folders)) return *found;
-  throw MachineError(fmt::format("{} was not found; {}", name, remedy));
-}
 
 Process::Process(const Command& command, const Options& options) : own_group_(options.own_group) {
   const std::vector<char*> arguments = c_arguments(command);
@@ -149,30 +111,6 @@ void replace_process(const Command& command) {
 std::string ending_text(int status) {
   if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
   return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
-}
-
-TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "warpgauge-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw MachineError(fmt::format("cannot create {}: {}", name, std::strerror(errno)));
-  }
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
-fs::path TemporaryFolder::write(const std::string& name, const std::string& contents) const {
-  write_atomically(path_ / name, contents);
-  return path_ / name;
-}
-
-std::string file_text(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
 }
 
 }  // namespace warpgauge::bench
