@@ -22,8 +22,14 @@ OpenJob& JobHolder::open(const Job& job) {
   job_.reset();
   session_.memory().set_edge(edge_of(job));
   const auto name_of = [](const Experiment& experiment) { return experiment.info.name; };
+  const auto experiment = std::ranges::find(experiments_, job.experiment, name_of);
+  if (experiment == experiments_.end()) {
+    throw UsageError(fmt::format(
+        "the worker has no workload '{}'; give serve_if_worker the registry that holds it",
+        job.experiment));
+  }
   try {
-    job_ = std::ranges::find(experiments_, job.experiment, name_of)->open(job, session_);
+    job_ = experiment->open(job, session_);
   } catch (...) {
     throw current_failure({});
   }

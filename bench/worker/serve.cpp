@@ -83,9 +83,10 @@ int serve_as_worker(const std::function<Registry(const Settings&)>& make_registr
 
 }  // namespace warpgauge::bench
 
-void warpgauge::serve_if_worker(int argc, char** argv) {
+void warpgauge::serve_if_worker(int argc, char** argv, const Registry* registry) {
   if (argc < 2 || std::string_view(argv[1]) != bench::worker_argument) return;
-  std::exit(bench::serve_as_worker([](const bench::Settings& settings) {
-    return settings.gallery ? bench::pitfall_registry() : bench::program_registry();
+  std::exit(bench::serve_as_worker([registry](const bench::Settings& settings) {
+    if (settings.gallery) return bench::pitfall_registry();
+    return registry != nullptr ? *registry : bench::program_registry();
   }));
 }

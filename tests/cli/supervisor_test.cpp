@@ -128,5 +128,16 @@ TEST_F(Supervision, ThreeShardsMergedAreOneWholeRun) {
   exits(2, "warpgauge merge s1 s1 s2 s3 --out twice");
 }
 
+using OwnRegistry = Program;
+
+TEST_F(OwnRegistry, ReachesTheWorkers) {
+  EXPECT_EQ(exits(0, "own_registry"), "right passed\naborts crashed\n");
+}
+
+TEST_F(OwnRegistry, ThatTheWorkersLackIsAnErrorAndNoFaultOfTheVariants) {
+  EXPECT_THAT(exits(2, "FORGET_THE_REGISTRY=1 own_registry"),
+              HasSubstr("no workload 'ones'; give serve_if_worker the registry"));
+}
+
 }  // namespace
 }  // namespace warpgauge::test

@@ -60,7 +60,8 @@ struct RunOptions {
   std::int64_t largest = 0;               // if set, `verify` leaves out cases with more items
   std::vector<std::string> sanitizers{};  // compute-sanitizer's tools, which need isolation
 
-  /// By default, the built-in workloads and all that this program registers.
+  /// By default, the built-in workloads and all that this program registers. With isolation, give
+  /// `serve_if_worker` the same one.
   const Registry* registry = nullptr;
   /// The program and its arguments, for the results and for commands that reproduce a failure.
   std::vector<std::string> command_line{"warpgauge"};
@@ -90,6 +91,7 @@ bench::CaseResult run_one_case(const bench::Selection& selection, const RunOptio
 std::vector<std::string> sanitizer_tools();
 
 /// If this process was started as a worker, serves its supervisor and exits. Otherwise returns.
-void serve_if_worker(int argc, char** argv);
+/// `registry` must be the one in the calls' `RunOptions`, since a worker cannot share its caller's.
+void serve_if_worker(int argc, char** argv, const Registry* registry = nullptr);
 
 }  // namespace warpgauge
