@@ -159,6 +159,25 @@ void Preparation::record(const CaseResult& result, const Settings& settings, int
   options.observer->finished(result);
 }
 
+Plan Preparation::racecheck_plan(Selection selection) {
+  if (std::ranges::count(plan, Stress::races, &Job::stress) == 0) return {};
+  selection.stress.clear();
+  selection.paths = {std::string(core::device_path.name)};
+  std::int64_t largest = largest_under_sanitizer;
+  if (options.largest > 0) largest = std::min(largest, options.largest);
+
+  Plan small;
+  try {
+    small = supervisor->plan({selection, Scope::sanitize, options.settings.cold_cache, largest});
+  } catch (const UsageError&) {
+    // The same selection has been planned before, so only the sizes can be at fault.
+    results.notes.push_back(
+        fmt::format("racecheck is left out, since it has no case of at most {} items.", largest));
+  }
+  name_limits(small, options.settings);
+  return small;
+}
+
 void keep_one_case(Plan& plan, const Selection& selection) {
   const std::vector<Case>& cases = plan.front().cases;
   const std::string path = cases.front().id.path;

@@ -7,6 +7,9 @@
 
 namespace warpgauge::bench {
 
+/// A sanitizer slows a kernel so much that its cases have at most this many items.
+inline constexpr std::int64_t largest_under_sanitizer = 1 << 16;
+
 /// What every way of running cases starts from: a plan, and a supervisor whose machine can run it.
 class Preparation {
  public:
@@ -14,6 +17,9 @@ class Preparation {
 
   /// Files the outcome as rows, a failure or a skip, and tells the observer.
   void record(const CaseResult& result, const Settings& settings, int machine = 0);
+
+  /// The small cases on which racecheck adds to the `races` stress, if that is in the plan.
+  Plan racecheck_plan(Selection selection);
 
   RunOptions options;  // with `registry` and `observer` set
   Plan plan;

@@ -16,8 +16,6 @@ namespace {
 
 using namespace bench;
 
-constexpr std::int64_t largest_under_sanitizer = 1 << 16;
-
 Outcome run_in_worker(Supervisor& supervisor, const Job& job, const Case& chosen) {
   Outcome outcome = supervisor.run(job, chosen);
   if (!outcome.failed()) return outcome;
@@ -108,17 +106,6 @@ void note_missing_stresses(Preparation& prepared, const Selection& selection) {
                   fmt::join(missing, ", ")));
 }
 
-/// The small cases on which racecheck adds to the `races` stress, if that is in the plan.
-Plan racecheck_plan(Preparation& prepared, Selection selection) {
-  if (std::ranges::count(prepared.plan, Stress::races, &Job::stress) == 0) return {};
-  selection.stress.clear();
-  selection.paths = {std::string(core::device_path.name)};
-  return prepared.supervisor->plan({.selection = selection,
-                                    .scope = Scope::sanitize,
-                                    .cold_cache = prepared.options.settings.cold_cache,
-                                    .largest = largest_under_sanitizer});
-}
-
 /// Where racecheck cannot run, its cases are listed as skipped.
 void verify_under_racecheck(Preparation& prepared) {
   try {
@@ -156,7 +143,7 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
   }
 
   isolate_magnitude(prepared, selection);
-  Plan for_racecheck = racecheck_plan(prepared, selection);
+  Plan for_racecheck = prepared.racecheck_plan(selection);
   verify_plan(prepared, std::bind_front(run_in_worker, std::ref(*prepared.supervisor)), {});
   if (selection.stress.empty()) {
     // Unless they were asked for, the stresses are extras that run where they apply.
