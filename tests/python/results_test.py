@@ -1,5 +1,6 @@
 """What `compare` takes, and what it gives back."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -64,6 +65,16 @@ def test_save_writes_the_reports_and_keeps_the_last_results(
     assert (folder / "results.previous.json").read_text() == first
     with pytest.raises(OSError, match="report.md"):
         results.save(folder / "report.md")
+
+
+def test_save_spares_a_folder_that_a_run_holds(results: warpgauge.Results, tmp_path: Path) -> None:
+    (tmp_path / "results.json").write_text("of the run in progress")
+    folder = os.open(tmp_path, os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    with pytest.raises(OSError, match="another run is writing"):
+        results.save(tmp_path)
+    os.close(folder)
+    assert (tmp_path / "results.json").read_text() == "of the run in progress"
 
 
 @pytest.mark.skipif("WARPGAUGE_PROGRAM" not in os.environ, reason="needs the built program")

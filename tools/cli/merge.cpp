@@ -2,9 +2,9 @@
 
 #include "commands.hpp"
 #include "printing.hpp"
-#include "results_file.hpp"
 #include "warpgauge/reports/json.hpp"
 #include "warpgauge/reports/render.hpp"
+#include "warpgauge/reports/results_folder.hpp"
 
 namespace warpgauge::tools {
 
@@ -24,7 +24,8 @@ int merge_command(const Invocation& call) {
   for (const std::string& file : files) inputs.push_back({file, reports::read_results(file)});
   const auto [results, warnings] = reports::merge_results(inputs);
   for (const std::string& warning : warnings) print_to(stderr, "{}\n", warning);
-  ResultsFile(out).save(results);
+  reports::ResultsFolder held(out);
+  held.save(results);
   reports::write_reports({&results, 1}, out, {});
   print_to(stdout, "Merged {} rows, {} failures and {} skipped cases into {}\n",
            results.rows.size(), results.failures.size(), results.skipped.size(), out);

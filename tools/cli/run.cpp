@@ -5,10 +5,11 @@
 #include "interruption.hpp"
 #include "printing.hpp"
 #include "progress.hpp"
-#include "results_file.hpp"
 #include "targets.hpp"
+#include "warpgauge/bench/stopwatch.hpp"
 #include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
+#include "warpgauge/reports/results_folder.hpp"
 
 namespace warpgauge::tools {
 namespace {
@@ -18,9 +19,9 @@ namespace fs = std::filesystem;
 /// Shows the progress, and keeps results.json current, so that a killed run can resume.
 class SavingObserver final : public Progress {
  public:
-  explicit SavingObserver(const Outputs& outputs) : outputs_(outputs), file_(outputs.folder) {}
+  explicit SavingObserver(const Outputs& outputs) : outputs_(outputs), folder_(outputs.folder) {}
 
-  ResultsFile& file() { return file_; }
+  reports::ResultsFolder& folder() { return folder_; }
 
   void planned(const bench::Plan& plan) override {
     std::vector<std::string> variants;
@@ -36,17 +37,33 @@ class SavingObserver final : public Progress {
 
   void waiting(const core::Results& results) override {
     throw_if_interrupted();
-    file_.save_when_cheap(results);
+    save_when_cheap(results);
   }
 
   void ending_early(const core::Results& results) override {
     erase();
-    if (!results.rows.empty() || !results.failures.empty()) file_.save(results);
+    if (!results.rows.empty() || !results.failures.empty()) folder_.save(results);
   }
 
  private:
+  /// Saves any new cases, unless saving would take more than a small share of the run's time.
+  void save_when_cheap(const core::Results& results) {
+    constexpr double run_time_per_save_time = 30;
+    const std::size_t cases = results.rows.size() + results.failures.size();
+    if (cases == cases_saved_) return;
+    if (since_saved_.seconds() < run_time_per_save_time * seconds_to_save_) return;
+    const bench::Stopwatch watch;
+    folder_.save(results);
+    seconds_to_save_ = watch.seconds();
+    since_saved_ = {};
+    cases_saved_ = cases;
+  }
+
   const Outputs& outputs_;
-  ResultsFile file_;
+  reports::ResultsFolder folder_;
+  std::size_t cases_saved_ = 0;
+  double seconds_to_save_ = 0;
+  bench::Stopwatch since_saved_;
 };
 
 Files targets_of(const Outputs& outputs) {
@@ -86,18 +103,18 @@ int list_cases(const Setup& setup) {
   return exit_status::ok;
 }
 
-core::Results run_or_resume(const Setup& setup, bool resumes, ResultsFile& file) {
+core::Results run_or_resume(const Setup& setup, bool resumes, reports::ResultsFolder& folder) {
   try {
-    if (resumes && fs::exists(file.path())) {
-      return resume(file.take_over(), setup.selection, setup.options);
+    if (resumes && fs::exists(folder.file())) {
+      return resume(folder.take_over(), setup.selection, setup.options);
     }
     return run(setup.selection, setup.options);
   } catch (const Interrupted& interrupted) {
-    if (!file.is_ours()) throw;
+    if (!folder.is_ours()) throw;
     throw Interrupted(interrupted.signal,
                       fmt::format("interrupted; {} holds the finished cases, and --resume does "
                                   "the rest",
-                                  file.path().string()));
+                                  folder.file().string()));
   }
 }
 
@@ -110,9 +127,9 @@ int run_suite(Setup setup, const Outputs& outputs) {
 
   SavingObserver observer(outputs);
   setup.options.observer = &observer;
-  const core::Results results = run_or_resume(setup, outputs.resume, observer.file());
+  const core::Results results = run_or_resume(setup, outputs.resume, observer.folder());
   observer.erase();
-  observer.file().save(results);
+  observer.folder().save(results);
   publish(results, outputs);
   return observer.exit_status_for(results);
 }

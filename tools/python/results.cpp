@@ -5,11 +5,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
-#include "warpgauge/reports/json.hpp"
 #include "warpgauge/reports/render.hpp"
+#include "warpgauge/reports/results_folder.hpp"
 
 namespace warpgauge::python {
 namespace {
@@ -78,11 +77,8 @@ nb::list to_dicts(const Results& results) {
 
 void save(const Results& results, const fs::path& folder) {
   try {
-    const fs::path file = folder / "results.json";
-    if (fs::is_regular_file(file)) {
-      fs::copy_file(file, folder / "results.previous.json", fs::copy_options::overwrite_existing);
-    }
-    write_atomically(file, reports::results_text(results));
+    reports::ResultsFolder held(folder);
+    held.save(results);
     reports::write_reports({&results, 1}, folder, {});
   } catch (const std::runtime_error& error) {
     nb::chain_error(PyExc_OSError, "%s", error.what());

@@ -1,0 +1,62 @@
+#include "warpgauge/reports/results_folder.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/core/error.hpp"
+#include "warpgauge/reports/json.hpp"
+
+namespace warpgauge::reports {
+
+namespace fs = std::filesystem;
+
+ResultsFolder::ResultsFolder(const fs::path& folder) : file_(folder / "results.json") {
+  std::error_code error;
+  made_folder_ = fs::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  if (error) {
+    throw UsageError(fmt::format("cannot write in {}: {}", folder.string(), error.message()));
+  }
+  if (fs::is_regular_file(file_) && access(file_.c_str(), R_OK) != 0) {
+    throw UsageError(fmt::format("{} cannot be read, and so cannot be kept", file_.string()));
+  }
+  // A file system that has no locks for folders gives another error, and the run goes on.
+  lock_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(lock_);
+    throw UsageError(fmt::format(
+        "another run is writing in {}; wait for it, or choose another folder", folder.string()));
+  }
+}
+
+ResultsFolder::~ResultsFolder() {
+  std::error_code not_empty;
+  if (made_folder_) fs::remove(file_.parent_path(), not_empty);
+  close(lock_);
+}
+
+Results ResultsFolder::take_over() {
+  Results stored = read_results(file_);
+  is_ours_ = true;
+  return stored;
+}
+
+void ResultsFolder::save(const Results& results) {
+  if (!is_ours_ && fs::is_regular_file(file_)) {
+    std::ifstream earlier(file_, std::ios::binary);
+    write_atomically(file_.parent_path() / "results.previous.json",
+                     std::string(std::istreambuf_iterator<char>(earlier), {}));
+  }
+  is_ours_ = true;
+  write_atomically(file_, results_text(results));
+}
+
+}  // namespace warpgauge::reports
