@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/harness.hpp"
+#include "warpgauge/bench/catalogue.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/benchmark.hpp"
 #include "warpgauge/gtest.hpp"
@@ -187,6 +188,22 @@ TEST_F(Fronts, ThatAssertionSkipsTheTestWithNoGpu) {
   }
   ASSERT_EQ(parts.size(), 1);
   EXPECT_TRUE(parts.GetTestPartResult(0).skipped());
+}
+
+TEST(Additions, AreWhatARegistryHoldsBeyondTheBuiltins) {
+  Registry registry;
+  bench::add_builtins(registry);
+  EXPECT_THAT(bench::additions_to_builtins(registry).workloads, testing::IsEmpty());
+
+  const WorkloadEntry& ring = registry.workload("ring");
+  registry.workload_of(ring.io_type, "mine")
+      .add({.name = "mine", .on_device = ring.variant("tuned").on_device});
+  add_workload<Copy>(registry, "copy").variant("tuned", on_gpu).variant("right", right);
+  const bench::Additions added = bench::additions_to_builtins(registry);
+  EXPECT_THAT(added.new_workloads, testing::ElementsAre("copy"));
+  EXPECT_THAT(added.workloads, testing::ElementsAre("ring", "copy"));
+  EXPECT_THAT(added.variants, testing::ElementsAre("mine", "tuned", "right"));
+  EXPECT_THAT(added.cpu_variants, testing::ElementsAre("right"));
 }
 
 TEST(Measure, TimesHostCodeAndSaysThatItIsUnvalidated) {

@@ -15,8 +15,8 @@ namespace {
 using core::Json;
 
 /// `transfer` and `alloc`.
-std::vector<bench::Offer> other_experiments(const Registry& registry) {
-  std::vector<bench::Offer> all = bench::offers(registry);
+std::vector<bench::ExperimentInfo> other_experiments(const Registry& registry) {
+  std::vector<bench::ExperimentInfo> all = bench::list_experiments(registry);
   all.erase(all.begin(), all.begin() + std::ssize(registry.workloads()));
   return all;
 }
@@ -48,7 +48,7 @@ Json to_json(const WorkloadEntry& workload) {
 void print_json(const Registry& registry) {
   Json json;
   for (const WorkloadEntry& each : registry.workloads()) json["workloads"].push_back(to_json(each));
-  for (const bench::Offer& each : other_experiments(registry)) {
+  for (const bench::ExperimentInfo& each : other_experiments(registry)) {
     json["experiments"].push_back({{"name", each.name},
                                    {"about", each.about},
                                    {"parameters", each.parameters},
@@ -83,7 +83,7 @@ void print_workload(const WorkloadEntry& workload) {
 
 void print_text(const Registry& registry) {
   std::ranges::for_each(registry.workloads(), print_workload);
-  for (const bench::Offer& each : other_experiments(registry)) {
+  for (const bench::ExperimentInfo& each : other_experiments(registry)) {
     print_to(stdout, "{}: {}\n  parameters  {}\n  variants    {}\n  paths       {}\n\n", each.name,
              each.about, fmt::join(each.parameters, ", "), fmt::join(each.variants, ", "),
              fmt::join(each.paths, ", "));

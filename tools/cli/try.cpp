@@ -28,50 +28,35 @@ std::string weak_checks(const Arguments& workloads, double timeout_seconds) {
   return bench::file_text(folder / "log");
 }
 
+/// Selects those of the user's variants that this machine can run.
+void select_added_variants(const Invocation& call, const bench::Additions& added, Setup& setup) {
+  if (bench::Supervisor(call.registry, setup.options.settings).inventory().machine.gpu) {
+    setup.selection.variants = added.variants;
+    return;
+  }
+  if (added.cpu_variants.empty()) {
+    throw MachineError("it compiles, but its variants need a GPU, and there is none");
+  }
+  setup.selection.variants = added.cpu_variants;
+  if (setup.selection.paths.empty()) setup.selection.paths = {"cpu"};
+}
+
 /// Verifies what the user's file added, and then races it against the rest.
 int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs) {
   hold_piped_input(setup);
-  Registry builtins;
-  bench::add_builtins(builtins);
-  bench::Selection& selection = setup.selection;
-  std::vector<std::string> added;
-  std::vector<std::string> own_workloads;
-  for (std::size_t i = 0; i < call.registry.workloads().size(); ++i) {
-    const WorkloadEntry& workload = call.registry.workloads()[i];
-    const bool is_new = i >= builtins.workloads().size();
-    if (is_new) own_workloads.push_back(workload.name);
-    // New variants come after the built-in ones, and before the reference.
-    const std::size_t first = is_new ? 0 : builtins.workloads()[i].variants.size() - 1;
-    for (std::size_t v = first; v + 1 < workload.variants.size(); ++v)
-      added.push_back(workload.variants[v].name);
-    if (is_new || first + 1 < workload.variants.size())
-      selection.workloads.push_back(workload.name);
-  }
-  if (added.empty())
+  const bench::Additions added = bench::additions_to_builtins(call.registry);
+  if (added.variants.empty()) {
     throw UsageError("the file registers no Variant<...>; `warpgauge new` writes one");
+  }
+  setup.selection.workloads = added.workloads;
 
-  const std::string warnings = weak_checks(own_workloads, setup.options.isolation.timeout_seconds);
+  const std::string warnings =
+      weak_checks(added.new_workloads, setup.options.isolation.timeout_seconds);
   print_to(stderr, "{}", warnings);
 
   Setup verifying = setup;
   verifying.options.all_devices = false;
-  if (selection.variants.empty()) verifying.selection.variants = added;
-  if (selection.variants.empty() &&
-      !bench::Supervisor(call.registry, setup.options.settings).inventory().machine.gpu) {
-    verifying.selection.paths = selection.paths.empty() ? Arguments{"cpu"} : selection.paths;
-    Arguments& on_cpu = verifying.selection.variants;
-    on_cpu.clear();
-    for (const std::string& name : selection.workloads) {
-      for (const VariantEntry& variant : call.registry.workload(name).variants) {
-        if (variant.on_host && std::ranges::count(added, variant.name) > 0) {
-          on_cpu.push_back(variant.name);
-        }
-      }
-    }
-    if (on_cpu.empty()) {
-      throw MachineError("it compiles, but its variants need a GPU, and there is none");
-    }
-  }
+  if (setup.selection.variants.empty()) select_added_variants(call, added, verifying);
   if (const int status = verify_suite(verifying, {}); status != exit_status::ok) return status;
   const int status = run_suite(setup, outputs);
   std::fflush(stdout);
