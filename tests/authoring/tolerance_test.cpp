@@ -34,6 +34,25 @@ TEST(DerivedTolerance, IsAtLeastOneRoundingAndIgnoresWhatIsNotFinite) {
   EXPECT_EQ(tolerance_of<float>({}, {}).absolute, 0);
 }
 
+/// The mean that a tolerance was derived with, for an answer that the reference gets exactly.
+double mean_behind(const std::vector<double>& answer) {
+  const Tolerance tolerance = tolerance_of<double>(answer, answer);
+  return tolerance.absolute / tolerance.relative;
+}
+
+TEST(DerivedTolerance, LeavesFillersOutOfTheMean) {
+  EXPECT_EQ(mean_behind({1, -3, -1e9, -2e9}), 2);
+  EXPECT_EQ(mean_behind({1, -3, -65504}), 2);
+  EXPECT_EQ(mean_behind({1, -3, 1e30, 1e30, 1e30}), 2);
+}
+
+TEST(DerivedTolerance, TakesNoOtherLargeValuesForFillers) {
+  EXPECT_EQ(mean_behind({0x1p-40, 1}), (1 + 0x1p-40) / 2);  // far apart, but not huge
+  EXPECT_EQ(mean_behind({100, 40'000}), 20'050);            // huge, but not far apart
+  EXPECT_EQ(mean_behind({0, 1e9}), 5e8);                    // no ordinary value to go by
+  EXPECT_EQ(mean_behind({1e6, 3e6}), 2e6);
+}
+
 TEST(DerivedTolerance, DoesNotMultiplyTheRoundingOfAShortOutput) {
   EXPECT_EQ(tolerance_of<__nv_bfloat16>({__nv_bfloat16(1.0F)}, {1.003}).relative, 16 * 0x1p-24);
 }

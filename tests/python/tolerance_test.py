@@ -53,6 +53,22 @@ def test_a_reference_that_takes_only_its_own_type_serves() -> None:
     passes(lambda x: x + x + x, (normal(1000),), reference)
 
 
+@pytest.mark.parametrize("filler", [-1e9, np.finfo(np.float32).min])
+def test_a_masks_filler_does_not_hide_the_other_elements(filler: float) -> None:
+    mask = np.where(np.tri(64, dtype=bool), 0, filler).astype(np.float32)
+
+    def log_softmax(x: Any) -> Any:
+        shifted = x + mask - (x + mask).max(-1, keepdims=True)
+        return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+
+    def without_the_maximum(x: Any) -> Any:
+        return x + mask - np.log(np.exp(x + mask)[:, ::-1].sum(-1, keepdims=True))
+
+    x = normal(64, 64)
+    passes(without_the_maximum, (x,), log_softmax)
+    assert "2080 of 4096 elements are wrong" in diagnosis(lambda x: x + mask, log_softmax, (x,))
+
+
 def test_one_that_would_pass_anything_is_refused() -> None:
     def rounding_error(x: Any) -> Any:
         return (x + 1e7) - 1e7

@@ -16,7 +16,8 @@ inline constexpr double error_multiple = 16;
 /// |working - precise| / (|precise| + m), less the one step that storing the result can cost. It is
 /// multiplied by `error_scale`, and is at least one rounding: 2^-53 for a double output, and 2^-24
 /// for any other. An element may then be off by `error_multiple` e (|precise| + m) plus two steps
-/// of its type. Elements that are not finite have no say.
+/// of its type. Elements that are not finite have no say. Fillers stay out of m: they are the
+/// elements from 2^15 up, if each is at least 2^10 times the largest of the others.
 Tolerance derive_tolerance(const Checker::Elements& working, const Checker::Elements& precise,
                            double error_scale = 1);
 
