@@ -159,6 +159,14 @@ void upload(MemorySystem& memory, const Array& copy, const Array& array) {
   footprint.write_back(memory);
 }
 
+long double exact_value(const Array& copy, std::int64_t i) {
+  if (copy.element.is_floating()) return copy.element.as_real(copy.at(i));
+  const std::int64_t value = copy.element.as_integer(copy.at(i));
+  if (copy.element.kind == ElementInfo::Kind::unsigned_integer)
+    return static_cast<std::uint64_t>(value);
+  return value;
+}
+
 Array converted(const Array& copy, const ElementInfo& element) {
   if (same_type(copy.element, element)) return copy;
   Array result = empty_copy(copy, element);
@@ -166,8 +174,9 @@ Array converted(const Array& copy, const ElementInfo& element) {
     if (element.is_floating()) {
       element.set_real(result.at(i), copy.element.as_real(copy.at(i)));
     } else {
-      const std::int64_t value = copy.element.as_integer(copy.at(i));
-      std::memcpy(result.at(i), &value, sizeof value);
+      const long double value = exact_value(copy, i);
+      const auto bits = static_cast<std::uint64_t>(value < 0 ? value + 0x1p64L : value);
+      std::memcpy(result.at(i), &bits, sizeof bits);
     }
   });
   return result;

@@ -50,7 +50,10 @@ Array download(MemorySystem& memory, const Array& array);
 Arrays download(MemorySystem& memory, const Arrays& arrays);
 void upload(MemorySystem& memory, const Array& copy, const Array& array);
 
-/// A copy's values in another type, which must be a floating-point type or a 64-bit integer.
+/// An element of a copy. A long double holds every double and every 64-bit integer exactly.
+long double exact_value(const Array& copy, std::int64_t i);
+
+/// A copy's values in another type: a floating-point one, or a 64-bit integer that holds them all.
 Array converted(const Array& copy, const ElementInfo& element);
 
 /// Whether there are as many of each, with the same extents.

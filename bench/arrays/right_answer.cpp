@@ -39,6 +39,22 @@ std::string unreadable_text(const Array& array) {
   return array.name + " has a type that cannot be compared, such as float8: view it as integers";
 }
 
+/// Integers must be exact, whatever type the variant returns them in. So they are compared in one
+/// that holds both sides, and an element that the reference's type cannot hold is wrong at once.
+ElementInfo integer_type_to_compare(const Array& got, const Array& wanted) {
+  if (got.element.name() == wanted.element.name()) return got.element;
+  const bool is_unsigned = wanted.element.name() == "u64";
+  const long double lowest = is_unsigned ? 0 : -0x1p63L;
+  for (std::int64_t i = 0; i < got.size(); ++i) {
+    const long double value = exact_value(got, i);
+    if (value == std::floor(value) && value >= lowest && value < lowest + 0x1p64L) continue;
+    throw WrongResult(fmt::format("{} holds {} at position {}, which the reference's {} cannot",
+                                  got.name, got.element.text(got.at(i)), i, wanted.element.name()));
+  }
+  return element_type(is_unsigned ? Kind::unsigned_integer : Kind::signed_integer,
+                      sizeof(std::int64_t));
+}
+
 /// The mean size of the finite elements, in the floating-point array where that is largest.
 double largest_mean(const Arrays& arrays) {
   double largest = 0;
@@ -90,13 +106,8 @@ RightAnswer::RightAnswer(const ArrayReference& reference, Arrays contents, Array
 
 ElementInfo RightAnswer::type_to_compare(const Array& got, const Array& wanted) const {
   if (got.element.kind == Kind::other) throw WrongResult(unreadable_text(got));
-  if (got.element.is_floating() != wanted.element.is_floating()) {
-    return element_type(Kind::floating, sizeof(double));
-  }
-  if (!got.element.is_floating()) {
-    const bool agree = got.element.name() == wanted.element.name();
-    return agree ? got.element : element_type(Kind::signed_integer, sizeof(std::int64_t));
-  }
+  if (!wanted.element.is_floating()) return integer_type_to_compare(got, wanted);
+  if (!got.element.is_floating()) return element_type(Kind::floating, sizeof(double));
   if (reference_->tolerance) return got.element;
 
   // A derived tolerance follows the output's type, so the variant must not be free to choose that.

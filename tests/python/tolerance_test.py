@@ -99,3 +99,20 @@ def test_integers_must_be_exact_whatever_their_width() -> None:
     passes(lambda x: x.astype(np.int16), (x,), np.copy)
     assert "744 of 1000" in diagnosis(lambda x: x.astype(np.uint8), np.copy, (x,), tolerance=1e3)
     assert "exactly" in diagnosis(lambda x: x + 2**60 + 1, lambda x: x + 2**60, (x,))
+
+
+@pytest.mark.parametrize("tolerance", [None, 5])
+def test_integers_must_be_exact_in_any_type(tolerance: Any) -> None:
+    def why(wrong: Function, x: Any) -> str:
+        return diagnosis(wrong, np.copy, (x,), tolerance=tolerance)
+
+    x = np.arange(-50, 50)
+    passes(lambda x: x.astype(np.float32), (x,), np.copy, tolerance=tolerance)
+    assert "100 of 100" in why(lambda x: x + 2.0, x)
+    assert "99 of 100" in why(lambda x: x.astype(np.float64), x + 2**60)
+    assert "holds -49.5 at position 0" in why(lambda x: x + 0.5, x)
+    assert "holds nan" in why(lambda x: x * np.nan, x)
+    assert "holds 18446744073709551566" in why(lambda x: x.astype(np.uint64), x)
+    assert "holds -50" in why(lambda x: x.astype(np.int64), x.astype(np.uint64))
+    past_signed = np.array([2**63, 2**64 - 2048], dtype=np.uint64)
+    passes(lambda x: x.astype(np.float64), (past_signed,), np.copy, tolerance=tolerance)
