@@ -132,6 +132,7 @@ class ComparisonRun {
       VariantJob job(setup, variant);
       core::Row row = time_case(job, chosen);
       describe_work(task, chosen, row);
+      note_wide_tolerance(task, row.tolerance, setup.answer.typical_size());
       results_.rows.push_back(std::move(row));
     } catch (const Interrupted&) {
       throw;
@@ -144,6 +145,18 @@ class ComparisonRun {
         results_.failures.push_back({chosen.id, status, failure.what()});
       }
     }
+  }
+
+  void note_wide_tolerance(const ArrayTask& task, double tolerance, double typical_size) {
+    constexpr double wide_share = 0.01;
+    if (tolerance <= wide_share * typical_size) return;
+    const std::string note = fmt::format(
+        "The derived tolerance{} is over {:.0f}% of the outputs' size, so a variant that is "
+        "slightly "
+        "wrong would pass. The reference may round or compare its intermediate results. Give a "
+        "tolerance to be stricter.",
+        task.name.empty() ? "" : " for " + task.name, 100 * wide_share);
+    if (std::ranges::count(results_.notes, note) == 0) results_.notes.push_back(note);
   }
 
   core::Row time_case(OpenJob& job, const Case& chosen) {

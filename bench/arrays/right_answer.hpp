@@ -16,6 +16,8 @@ class RightAnswer {
 
   const Arrays& contents() const { return contents_; }
   const Arrays& given() const { return given_; }
+  /// The mean size of the floating-point outputs, which a tolerance can be held against.
+  double typical_size() const { return typical_size_; }
 
   /// Throws WrongResult unless these copies of a variant's outputs are right. Otherwise it adds
   /// their error and its tolerance to `row`. `poison` is what their memory held before the call.

@@ -69,6 +69,16 @@ def test_a_masks_filler_does_not_hide_the_other_elements(filler: float) -> None:
     assert "2080 of 4096 elements are wrong" in diagnosis(lambda x: x + mask, log_softmax, (x,))
 
 
+def test_a_wide_one_gets_a_note() -> None:
+    def quantised(x: Any) -> Any:
+        return np.round(x * 255)
+
+    x = np.random.default_rng(0).random(10**6, dtype=np.float32)
+    (note,) = warpgauge.compare({"one": quantised, "two": quantised}, (x,), quantised).notes
+    assert "tolerance is over 1% of the outputs' size" in note
+    assert warpgauge.compare({"exp": np.exp}, (x,), np.exp).notes == []
+
+
 def test_one_that_would_pass_anything_is_refused() -> None:
     def rounding_error(x: Any) -> Any:
         return (x + 1e7) - 1e7
