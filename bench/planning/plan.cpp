@@ -131,7 +131,9 @@ Plan make_plan(const std::vector<Experiment>& all, const Request& request) {
   }
   keep_cases(plan, [](const Case&) { return true; });
   if (plan.empty() && !selection.stress.empty()) {
-    throw UsageError("no selected case can run under that stress; most kinds need the device path");
+    throw UsageError(
+        fmt::format("no selected case can run under that stress; most kinds need the device path{}",
+                    request.largest > 0 ? ", and --largest may leave out the rest" : ""));
   }
   if (plan.empty()) {
     throw UsageError("the selection matches no case; `warpgauge list` shows each variant's paths");

@@ -122,6 +122,9 @@ TEST_F(Program, StressTakesKindsOrStandsAlone) {
   EXPECT_THAT(exits(0, verify + "--stress hex-skew"), HasSubstr("\n7 passed"));
   EXPECT_THAT(exits(2, verify + "--stress tie hex-skew"), HasSubstr("did you mean 'ties'"));
   EXPECT_THAT(exits(2, verify + "--stress --sanitize"), HasSubstr("separate runs"));
+  EXPECT_THAT(exits(2, verify + "ring --stress ties magnitude"), HasSubstr("with commas"));
+  EXPECT_THAT(exits(2, "warpgauge verify ring --largest 3000 --stress huge"),
+              HasSubstr("--largest"));
 }
 
 TEST_F(OnGpu, AJoinedSideStreamPassesAndASettingThatCannotLaunchIsSkipped) {

@@ -56,6 +56,18 @@ Arguments with_stress_value(const Invocation& call) {
   return arguments;
 }
 
+/// In `--stress ties magnitude`, the second kind would be taken for a misspelt workload.
+void refuse_stress_as_workload(const Invocation& call, const Arguments& workloads) {
+  for (const std::string& name : workloads) {
+    if (std::ranges::count(bench::stress_kinds, name, &bench::StressKind::name) == 0) continue;
+    if (std::ranges::count(call.registry.workloads(), name, &WorkloadEntry::name) > 0) continue;
+    throw UsageError(
+        fmt::format("'{}' is a kind of stress and no workload; join the kinds with commas, as in "
+                    "--stress ties,graph",
+                    name));
+  }
+}
+
 void print_summary(const core::Results& results) {
   struct Count {
     int passed = 0;
@@ -130,6 +142,7 @@ int verify_command(const Invocation& call) {
   if (!options.parse(with_stress_value(call))) return exit_status::ok;
   if (sanitize && setup.options.sanitizers.empty()) setup.options.sanitizers = sanitizer_tools();
   setup.selection.workloads = options.operands(0, any_number);
+  refuse_stress_as_workload(call, setup.selection.workloads);
   return verify_suite(setup, junit);
 }
 

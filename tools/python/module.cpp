@@ -55,10 +55,7 @@ ElementInfo::Kind kind_of(nb::dlpack::dtype type) {
 
 Array to_array(const std::string& name, nb::handle value) {
   nb::ndarray<nb::ro> view;
-  if (!nb::try_cast(value, view)) {
-    value.attr("__dlpack__")();  // This raises the framework's own reason, if it has one.
-    throw UsageError(name + " cannot be read through DLPack");
-  }
+  if (!nb::try_cast(value, view)) helper("refuse_unreadable")(name, value);
   nb::ndarray<> writable;
   const bool is_on_gpu = view.device_type() == nb::device::cuda::value ||
                          view.device_type() == nb::device::cuda_managed::value;
@@ -92,7 +89,7 @@ Arrays to_arrays(const nb::object& named) {
 
 Returned call_variant(const nb::object& function, const nb::tuple& arguments) {
   return [returned = in_python([&] { return function(*arguments); })] {
-    return in_python([&] { return to_arrays(helper("output_arrays")(returned)); });
+    return in_python([&] { return to_arrays(helper("output_arrays")(returned, "the variant")); });
   };
 }
 
@@ -100,7 +97,8 @@ Arrays call_reference(const nb::object& reference, const nb::tuple& arguments,
                       Precision precision) {
   return in_python([&] {
     const nb::object call_in = nb::module_::import_("warpgauge._precision").attr("call_in");
-    return to_arrays(helper("output_arrays")(call_in(precision, reference, arguments)));
+    const nb::object returned = call_in(precision, reference, arguments);
+    return to_arrays(helper("output_arrays")(returned, "the reference"));
   });
 }
 

@@ -3,11 +3,14 @@
 import numbers
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 # DLPack's device types.
 _HOST_MEMORY = (1, 3)  # ordinary and pinned
 _GPU_MEMORY = (2, 13)  # CUDA's plain and managed
+
+# Each scalar is an output of its own, so more are surely the elements of an array.
+_MOST_SCALARS = 16
 
 
 def is_array(value: object) -> bool:
@@ -35,7 +38,16 @@ def input_arrays(arguments: tuple[Any, ...]) -> dict[str, Any]:
     }
 
 
-def _as_array(value: Any) -> Any:
+def refuse_unreadable(name: str, array: Any) -> NoReturn:
+    """Names an array that DLPack does not carry, with the framework's own reason if it has one."""
+    try:
+        array.__dlpack__()
+    except Exception as reason:
+        raise BufferError(f"{name} cannot be read through DLPack: {reason}") from reason
+    raise BufferError(f"{name} cannot be read through DLPack")
+
+
+def _as_array(value: Any, who: str) -> Any:
     if is_array(value):
         gpu_of(value)
         return _exportable(value)
@@ -43,14 +55,18 @@ def _as_array(value: Any) -> Any:
         import numpy  # Its reductions return scalars, which DLPack does not carry.
 
         return numpy.asarray(value)
-    raise TypeError(f"it must return an array or a tuple of arrays, not {type(value).__name__}")
+    raise TypeError(f"{who} must return an array or a tuple of arrays, not {type(value).__name__}")
 
 
-def output_arrays(returned: Any) -> dict[str, Any]:
+def output_arrays(returned: Any, who: str) -> dict[str, Any]:
     values = returned if isinstance(returned, tuple | list) and returned else [returned]
     if len(values) == 1:
-        return {"output": _as_array(values[0])}
-    return {f"output {number}": _as_array(value) for number, value in enumerate(values, start=1)}
+        return {"output": _as_array(values[0], who)}
+    if len(values) > _MOST_SCALARS and not any(map(is_array, values)):
+        raise TypeError(f"{who} returned {len(values)} separate values; return them as one array")
+    return {
+        f"output {number}": _as_array(value, who) for number, value in enumerate(values, start=1)
+    }
 
 
 def describe(error: BaseException) -> str:
