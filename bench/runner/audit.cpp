@@ -78,7 +78,7 @@ class Auditor {
     for (const Spoil& spoil : spoils()) {
       if (spoil.needs_floats && !spec.element.is_floating()) continue;
       const RawViews got = changed(buffer, spoil.apply);
-      if (same_bytes(got[buffer].data, right.data, right.size * spec.element_bytes)) continue;
+      if (!differs(spec, got[buffer], right)) continue;
       const Checker checker = checked(got);
       found.answers.push_back(
           {.output = spec.name,

@@ -165,6 +165,16 @@ void move_one_step(const BufferSpec& spec, RawView view) {
   });
 }
 
+bool differs(const BufferSpec& spec, RawView spoiled, RawView right) {
+  const Output got(spec, spoiled);
+  const Output want(spec, right);
+  for (std::int64_t i = 0; i < right.size; ++i) {
+    if (std::equal(got.at(i), got.at(i + 1), want.at(i))) continue;
+    if (!spec.element.is_floating() || got.value(i) != want.value(i)) return true;
+  }
+  return false;
+}
+
 bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right) {
   if (spec.element.as_real == nullptr) return true;
   const Output got(spec, spoiled);

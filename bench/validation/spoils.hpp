@@ -23,6 +23,9 @@ std::span<const Spoil> spoils();
 /// Moves each floating-point value to a neighbour, which is no fault.
 void move_one_step(const BufferSpec& spec, RawView output);
 
+/// Whether some element has another value. A zero that has only changed its sign does not.
+bool differs(const BufferSpec& spec, RawView spoiled, RawView right);
+
 /// Whether some element is off by a tenth of the largest right one. Shifting a smooth output is
 /// not.
 bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right);

@@ -116,6 +116,10 @@ TEST_F(Program, TheBuiltInChecksPassTheAudit) {
   EXPECT_THAT(text, Not(HasSubstr("passes with")));
 }
 
+TEST_F(Program, AuditTakesNoChangeOfAZerosSignForAFault) {
+  EXPECT_THAT(exits(0, "warpgauge audit ring --param radius=0"), Not(HasSubstr("passes with")));
+}
+
 TEST_F(Program, StressTakesKindsOrStandsAlone) {
   const std::string verify = "warpgauge verify --path cpu --variant tuned --param n=99 ";
   EXPECT_THAT(exits(0, verify + "--stress ties hex-skew"), HasSubstr("\n1 passed"));
