@@ -152,9 +152,8 @@ class ComparisonRun {
     if (tolerance <= wide_share * typical_size) return;
     const std::string note = fmt::format(
         "The derived tolerance{} is over {:.0f}% of the outputs' size, so a variant that is "
-        "slightly "
-        "wrong would pass. The reference may round or compare its intermediate results. Give a "
-        "tolerance to be stricter.",
+        "slightly wrong would pass. The reference may round or compare its intermediate results. "
+        "Give a tolerance to be stricter.",
         task.name.empty() ? "" : " for " + task.name, 100 * wide_share);
     if (std::ranges::count(results_.notes, note) == 0) results_.notes.push_back(note);
   }
