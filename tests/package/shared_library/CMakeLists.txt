@@ -14,3 +14,6 @@ target_link_libraries(module PRIVATE
 
 add_executable(caller caller.cpp)
 target_link_libraries(caller PRIVATE module)
+# A linker with its own sysroot, such as conda's, looks for the module's libraries inside that sysroot
+# and misses them. The module's own link has already resolved every symbol.
+target_link_options(caller PRIVATE LINKER:--allow-shlib-undefined)
