@@ -21,3 +21,5 @@ dependencies:
   - nlohmann_json
   - gtest
   - gmock
+  - python>=3.10 # another Python would load an older libstdc++ than this g++'s module needs
+  - pip
