@@ -1,8 +1,9 @@
-// Each pass counts its parts, scans the counts, and scatters. Both kernels keep their blocks for
-// many tiles, so that each block seldom has to settle with global memory.
+// Each pass counts its parts, scans the counts, and scatters.
 
+#include <algorithm>
 #include <cstdint>
 
+#include "cluster_group/count.cuh"
 #include "cluster_group/passes.cuh"
 #include "cluster_group/scatter.cuh"
 #include "cluster_group/sectors.hpp"
@@ -11,54 +12,50 @@
 namespace warpgauge::cluster_group {
 namespace {
 
-// The count's rows fit 32 registers, so that a multiprocessor holds two of its blocks.
-constexpr int count_rows = 12;
-constexpr int count_blocks_per_multiprocessor = 2;
+using clusters::Counters;
 
-/// Counts each part's items in `pass.offsets`. It also clears `taken`, which saves a launch.
+/// Turns the parts' counts into offsets, and moves the items there.
 template <class AnyPass>
-__global__ void __launch_bounds__(block_threads) count_items(AnyPass pass, Taken taken) {
-  constexpr int capacity = count_rows * block_threads;
-  __shared__ Word counts[most_bins];
-  for (std::int64_t part = thread_item(); part < taken.front.size();
-       part += std::int64_t{gridDim.x} * block_threads) {
-    taken.front[part] = 0;
-    taken.back[part] = 0;
-  }
-  counts[threadIdx.x] = 0;
-  __syncthreads();
-
-  typename AnyPass::Tiles tiles(pass, /*backwards=*/false);
-  for (Tile tile = tiles.next(pass, capacity); tile.size != 0;) {
-    Word words[count_rows];
-    tile.load(pass.input, words);
-    const Tile next = tiles.next(pass, capacity);
-    // One counter for a bin is enough: from Ampere on, lanes that add 1 to it are merged into one.
-    tile.for_each_row<count_rows>(
-        [&](int row) { atomicAdd(&counts[words[row] >> pass.shift], 1); });
-
-    if (next.first_part != tile.first_part) {
-      __syncthreads();
-      const Word count = counts[threadIdx.x];
-      if (count != 0) atomicAdd(&pass.offsets[pass.part(tile, threadIdx.x)], count);
-      counts[threadIdx.x] = 0;
-      __syncthreads();
-    }
-    tile = next;
-  }
+void scatter(const AnyPass& pass, const Counters& counts, const Context<Device>& context) {
+  const std::int64_t parts = pass.offsets.size() - 1;
+  const Words<Device> places = context.scratch<Word>(2 * parts);
+  clear(places, context);
+  const Taken taken{.front = places.subview(0, parts), .back = places.subview(parts, parts)};
+  counts.scan_from(0, context);
+  const unsigned blocks = context.gpu().multiprocessors;
+  launch(scatter_sectors<AnyPass>, {blocks, block_threads, sizeof(Stage)}, context, pass, taken);
 }
 
 template <class AnyPass>
-void run(const AnyPass& pass, const Context<Device>& context) {
-  const std::int64_t parts = pass.offsets.size() - 1;
-  const Taken taken{context.scratch<Word>(parts), context.scratch<Word>(parts)};
-  const unsigned multiprocessors = context.gpu().multiprocessors;
-  const clusters::Counters counts(pass.offsets, context);
-  launch(count_items<AnyPass>, {count_blocks_per_multiprocessor * multiprocessors, block_threads},
-         context, pass, taken);
-  counts.scan_from(0, context);
-  launch(scatter_sectors<AnyPass>, {multiprocessors, block_threads, sizeof(Stage)}, context, pass,
-         taken);
+void count_and_scatter(const AnyPass& pass, const Context<Device>& context) {
+  const Counters counts(pass.offsets, context);
+  const unsigned blocks = 2 * context.gpu().multiprocessors;
+  launch(count_for_one_pass<AnyPass>, {blocks, block_threads}, context, pass);
+  scatter(pass, counts, context);
+}
+
+void run_two_passes(const KeyPass& first, const PackedPass& second,
+                    const Context<Device>& context) {
+  const std::int64_t k = second.offsets.size() - 1;
+  const std::int64_t counters_in_a_block =
+      (context.gpu().shared_memory_per_block - sizeof(BinCounts)) / sizeof(Word);
+  const auto shares = static_cast<unsigned>(ceil_div(k, counters_in_a_block));
+  // On an H100, one count stops paying once it reads the keys three times. It also stops paying for
+  // small clusters, because every block must then add many counters to those in global memory.
+  if (shares > 2 || first.input.size() < 128 * k) {
+    count_and_scatter(first, context);
+    count_and_scatter(second, context);
+    return;
+  }
+
+  const Counters piece_counts(first.offsets, context);
+  const Counters cluster_counts(second.offsets, context);
+  const auto share = static_cast<Word>(ceil_div(k, shares));
+  const dim3 blocks(std::max(1U, context.gpu().multiprocessors / shares), shares);
+  launch(count_for_both_passes, {blocks, block_threads, share * sizeof(Word)}, context, first,
+         second.offsets, share);
+  scatter(first, piece_counts, context);
+  scatter(second, cluster_counts, context);
 }
 
 }  // namespace
@@ -79,7 +76,8 @@ void group_in_sectors(const clusters::Partition& job, const Context<Device>& con
   const std::int64_t n = job.keys.size();
   const std::int64_t k = job.parts();
   if (k <= most_bins) {
-    run(KeyPass{{job.keys, job.payloads_out, job.offsets, static_cast<Word>(k)}}, context);
+    count_and_scatter(KeyPass{{job.keys, job.payloads_out, job.offsets, static_cast<Word>(k)}},
+                      context);
     return;
   }
 
@@ -89,23 +87,22 @@ void group_in_sectors(const clusters::Partition& job, const Context<Device>& con
   const auto high_bins = static_cast<Word>(clusters::parts_for(k, low_bits));
   const Words<Device> packed = context.scratch<Word>(n);
   const Words<Device> piece_offsets = context.scratch<Word>(high_bins * segments + 1);
-  run(KeyPass{{.input = job.keys,
-               .output = packed,
-               .offsets = piece_offsets,
-               .bins = high_bins,
-               .shift = low_bits,
-               .index_bits = index_bits,
-               .segments = segments}},
-      context);
-  run(PackedPass{{.input = packed,
-                  .output = job.payloads_out,
-                  .offsets = job.offsets,
-                  .bins = 1U << low_bits,
-                  .shift = index_bits,
-                  .index_bits = index_bits,
-                  .segments = segments},
-                 piece_offsets},
-      context);
+  const KeyPass first{{.input = job.keys,
+                       .output = packed,
+                       .offsets = piece_offsets,
+                       .bins = high_bins,
+                       .shift = low_bits,
+                       .index_bits = index_bits,
+                       .segments = segments}};
+  const PackedPass second{{.input = packed,
+                           .output = job.payloads_out,
+                           .offsets = job.offsets,
+                           .bins = 1U << low_bits,
+                           .shift = index_bits,
+                           .index_bits = index_bits,
+                           .segments = segments},
+                          piece_offsets};
+  run_two_passes(first, second, context);
 }
 
 }  // namespace warpgauge::cluster_group

@@ -102,6 +102,19 @@ TEST(TunedGroup, GroupsLargeInputsInOnePassOrTwo) {
   }
 }
 
+// On an H100, one count serves both passes of these. The first has counters for all the clusters in
+// each block, and the others share them between two. The last two have more than one segment, and
+// the last one fills the shared memory.
+TEST(TunedGroup, GroupsLargeInputsWithOneCountForTwoPasses) {
+  SKIP_WITHOUT_GPU();
+  const test::Runner tuned{add_cluster_group, "cluster-group", "tuned", "device"};
+  for (const std::string shape :
+       {"n=9000001 k=50001", "n=9000001 k=60001 keys=hot", "n=9000001 k=60001 keys=sorted",
+        "n=17000001 k=65536 keys=zipf", "n=17000001 k=114176"}) {
+    EXPECT_NO_THROW(tuned.answer(shape)) << shape;
+  }
+}
+
 const test::Runner sum_reference{add_cluster_sum, "cluster-sum", "reference", "cpu"};
 
 TEST(ClusterFiles, AGivenTypeOverridesTheDetectedOne) {
