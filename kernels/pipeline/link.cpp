@@ -54,14 +54,9 @@ class StagedLink final : public Link {
     for (const Copy& copy : copies) stager_.ring(lane).upload(copy, stream);
   }
   void download(std::span<const Copy> copies, int lane, cudaStream_t stream) override {
-    if (alone_) check(cudaStreamSynchronize(stream), "waiting for the variant");
-    for (const Copy& copy : copies) {
-      if (alone_) {
-        stager_.download(copy);
-      } else {
-        stager_.ring(lane).download(copy, stream);
-      }
-    }
+    if (!alone_) return stager_.ring(lane).download_all(copies, stream);
+    check(cudaStreamSynchronize(stream), "waiting for the variant");
+    for (const Copy& copy : copies) stager_.download(copy);
   }
   void upload_shared(std::span<const Copy> copies, cudaStream_t /*stream*/) override {
     for (const Copy& copy : copies) stager_.upload(copy);

@@ -1,19 +1,30 @@
 #include "warpgauge/kernels/pipeline/staging.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
+#include <vector>
 
+#include "cpu/streaming.hpp"
 #include "warpgauge/core/parallel.hpp"
 
 namespace warpgauge::pipelining {
 namespace {
 
-// Long enough to hide a copy's latency, and short enough to stay in the core's cache.
+// Long enough to hide a copy's latency. Longer slots gain little, and take longer to pin.
 constexpr std::int64_t full_slot_bytes = 1 << 20;
 
 std::int64_t threads_for(std::int64_t bytes, std::int64_t available) {
   return std::clamp<std::int64_t>(bytes / full_slot_bytes, 1, available);
+}
+
+std::vector<Copy> pieces_of(std::span<const Copy> copies, std::int64_t most_bytes) {
+  std::vector<Copy> pieces;
+  for (const Copy& copy : copies) {
+    for (std::int64_t at = 0; at < copy.bytes; at += most_bytes) {
+      pieces.push_back({copy.to + at, copy.from + at, std::min(most_bytes, copy.bytes - at)});
+    }
+  }
+  return pieces;
 }
 
 }  // namespace
@@ -34,30 +45,28 @@ StagingRing::StagingRing(std::int64_t slot_bytes)
     : slot_bytes_(slot_bytes), memory_(allocate_pinned(slots * slot_bytes)) {}
 
 void StagingRing::upload(Copy copy, cudaStream_t stream) {
-  for (std::int64_t at = 0; at < copy.bytes; at += slot_bytes_, ++turn_) {
-    const std::int64_t bytes = std::min(slot_bytes_, copy.bytes - at);
+  for (const Copy& piece : pieces_of({&copy, 1}, slot_bytes_)) {
     done_[turn_ % slots].synchronize();
-    std::memcpy(slot(turn_), copy.from + at, bytes);
-    queue_copy({copy.to + at, slot(turn_), bytes}, stream);
+    // The GPU reads a line from memory faster than it takes one out of this core's cache.
+    cpu::StreamingWriter().copy(slot(turn_), piece.from, piece.bytes);
+    queue_copy({piece.to, slot(turn_), piece.bytes}, stream);
     done_[turn_ % slots].record(stream);
+    ++turn_;
   }
 }
 
-void StagingRing::download(Copy copy, cudaStream_t stream) {
-  const std::int64_t pieces = ceil_div(copy.bytes, slot_bytes_);
-  const auto bytes_of = [&](std::int64_t piece) {
-    return std::min(slot_bytes_, copy.bytes - piece * slot_bytes_);
+void StagingRing::download_all(std::span<const Copy> copies, cudaStream_t stream) {
+  const std::vector<Copy> pieces = pieces_of(copies, slot_bytes_);
+  const auto request = [&](std::int64_t i) {
+    if (i >= std::ssize(pieces)) return;
+    queue_copy({slot(i), pieces[i].from, pieces[i].bytes}, stream);
+    done_[i % slots].record(stream);
   };
-  const auto request = [&](std::int64_t piece) {
-    if (piece >= pieces) return;
-    queue_copy({slot(piece), copy.from + piece * slot_bytes_, bytes_of(piece)}, stream);
-    done_[piece % slots].record(stream);
-  };
-  for (int piece = 0; piece < slots; ++piece) request(piece);
-  for (std::int64_t piece = 0; piece < pieces; ++piece) {
-    done_[piece % slots].synchronize();
-    std::memcpy(copy.to + piece * slot_bytes_, slot(piece), bytes_of(piece));
-    request(piece + slots);
+  for (int i = 0; i < slots; ++i) request(i);
+  for (std::int64_t i = 0; i < std::ssize(pieces); ++i) {
+    done_[i % slots].synchronize();
+    cpu::StreamingWriter().copy(pieces[i].to, slot(i), pieces[i].bytes);
+    request(i + slots);
   }
 }
 

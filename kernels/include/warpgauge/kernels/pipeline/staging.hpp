@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <span>
 
 #include "warpgauge/kernels/cuda.hpp"
 
@@ -24,8 +25,8 @@ void queue_copy(Copy copy, cudaStream_t stream);
 /// Host memory that the GPU can copy from and address.
 std::shared_ptr<std::byte> allocate_pinned(std::int64_t bytes);
 
-/// One thread's way between pageable memory and the GPU: two pinned slots, so that the thread
-/// fills or drains one while the other is on the link.
+/// One thread's way between pageable memory and the GPU: a few pinned slots, so that the thread
+/// fills or drains one while the others are on the link.
 class StagingRing {
  public:
   explicit StagingRing(std::int64_t slot_bytes);
@@ -33,16 +34,19 @@ class StagingRing {
   /// Returns once the source has been read; the last piece may still be on `stream`.
   void upload(Copy copy, cudaStream_t stream);
   /// Returns once the bytes have arrived.
-  void download(Copy copy, cudaStream_t stream);
+  void download(Copy copy, cudaStream_t stream) { download_all({&copy, 1}, stream); }
+  /// The same for several copies. The link does not pause between them.
+  void download_all(std::span<const Copy> copies, cudaStream_t stream);
 
  private:
-  static constexpr int slots = 2;
+  static constexpr int slots = 4;
 
   std::byte* slot(std::int64_t turn) const { return memory_.get() + turn % slots * slot_bytes_; }
 
   std::int64_t slot_bytes_;
   std::shared_ptr<std::byte> memory_;
-  std::array<Event, slots> done_{Event(cudaEventDisableTiming), Event(cudaEventDisableTiming)};
+  std::array<Event, slots> done_{Event(cudaEventDisableTiming), Event(cudaEventDisableTiming),
+                                 Event(cudaEventDisableTiming), Event(cudaEventDisableTiming)};
   std::int64_t turn_ = 0;
 };
 
