@@ -137,22 +137,24 @@ WARPGAUGE_HOST_DEVICE float sweep(Chains<Walk> a, Chains<Walk> b, const Box& com
   return fabsf(sum) / 2;
 }
 
-WARPGAUGE_HOST_DEVICE inline float area_by_sweep(const Vertex* a, const Vertex* b, int vertices) {
-  const Outline outline_a = outline_of(a, vertices);
-  const Outline outline_b = outline_of(b, vertices);
+template <template <int> class Walk>
+WARPGAUGE_HOST_DEVICE float area_by_sweep(const Vertex* a, const Outline& outline_a,
+                                          const Vertex* b, const Outline& outline_b, int vertices) {
   const Box common = outline_a.box.within(outline_b.box);
   if (common.width() <= 0 || common.height() <= 0) return 0;
-  return sweep(Chains<RingWalk>(a, vertices, outline_a.leftmost, common.low.y),
-               Chains<RingWalk>(b, vertices, outline_b.leftmost, common.low.y), common);
+  return sweep(Chains<Walk>(a, vertices, outline_a.leftmost, common.low.y),
+               Chains<Walk>(b, vertices, outline_b.leftmost, common.low.y), common);
 }
 
 /// The area that a pair shares. The sweep is the faster way from 5 vertices on.
-template <class Size>
+template <template <int> class Walk = RingWalk, class Size>
 WARPGAUGE_HOST_DEVICE float shared_area(const Vertex* a, const Vertex* b, Size size) {
   if constexpr (Size::is_known) {
     return area_by_strips<Size::most>(a, b);
   } else {
-    return area_by_sweep(a, b, size.get());
+    const Outline outline_a = outline_of(a, size.get());
+    const Outline outline_b = outline_of(b, size.get());
+    return area_by_sweep<Walk>(a, outline_a, b, outline_b, size.get());
   }
 }
 

@@ -11,6 +11,7 @@
 #include "overlap/clip.cuh"
 #include "overlap/geometry.cuh"
 #include "overlap/sweep.cuh"
+#include "overlap/sweep_global.cuh"
 #include "overlap/vertex_count.cuh"
 #include "warpgauge/kernels/overlap.hpp"
 #include "warpgauge/kernels/overlap_polygon.hpp"
@@ -26,7 +27,17 @@ struct AreaOfPair {
   Size size;
 
   __host__ __device__ float operator()(std::int64_t i) const {
-    return shared_area(a + i * size.get(), b + i * size.get(), size);
+    return shared_area<IndexWalk>(a + i * size.get(), b + i * size.get(), size);
+  }
+};
+
+struct AreaByWideLoads {
+  const Vertex* a;
+  const Vertex* b;
+  int vertices;
+
+  __host__ __device__ float operator()(std::int64_t i) const {
+    return area_by_wide_loads(a + i * vertices, b + i * vertices, vertices);
   }
 };
 
@@ -34,6 +45,12 @@ struct AreaOfPair {
 
 template <class Space>
 void with_thrust(Io<Space> io, const Params& params, Context<Space>& context) {
+  if constexpr (std::is_same_v<Space, Device>) {
+    if (suits_wide_loads(io.a.data(), io.b.data(), params.vertices)) {
+      return thrust::tabulate(policy(context), io.area.begin(), io.area.end(),
+                              AreaByWideLoads{io.a.data(), io.b.data(), params.vertices});
+    }
+  }
   with_vertex_count(params.vertices, [&]<class Size>(Size size) {
     thrust::tabulate(policy(context), io.area.begin(), io.area.end(),
                      AreaOfPair<Size>{io.a.data(), io.b.data(), size});

@@ -69,6 +69,14 @@ TEST_P(Areas, HardPairsMatchTheirExactAreas) {
   }
 }
 
+// Variants choose their code by the number of vertices.
+TEST_P(Areas, EveryNumberOfVerticesPassesTheCheck) {
+  for (int vertices = 3; vertices <= 32; ++vertices) {
+    EXPECT_NO_THROW(GetParam().answer("n=300 pairs=hard vertices=" + std::to_string(vertices)))
+        << vertices;
+  }
+}
+
 TEST_P(Polygons, SquareAndDiamondShareAnOctagon) {
   const auto polygon =
       column<std::string>(answer_for(GetParam(), {square + "," + diamond}), "polygon").at(0);
