@@ -1,9 +1,9 @@
 // A CSV file is read in three steps: record.cpp splits one row into fields, layout.cpp works out
 // the delimiter and the columns from the first lines, and rows.cpp walks the data below them.
-// data_frames.cpp helps the second step with what pandas and R add to a table.
+// Where a file could mean two things, it is refused.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +24,7 @@ constexpr bool has_comment_mark(std::string_view line) {
 struct CsvRecord {
   /// Without their quotes and outer spaces. Empty ones at the end of the row are left out.
   std::vector<std::string_view> fields;
+  std::size_t width = 0;  // how many fields there were, with those empty ones
   /// Why the row could not be split to its end. Empty if it could.
   std::string_view fault;
 
@@ -40,20 +41,24 @@ struct CsvSchema {
 /// Where a file keeps those columns.
 struct CsvLayout {
   char delimiter = ',';
-  std::vector<std::size_t> columns;  // for each of the schema's names, its field in a row
-  std::size_t width = 0;             // how many fields a full row has
-  std::size_t first_row = 0;         // the offset in the text at which the data starts
+  std::vector<std::size_t> columns;   // for each of the schema's names, its field in a row
+  std::size_t width = 0;              // how many fields a full row has
+  std::size_t first_row = 0;          // the offset in the text at which the data starts
+  std::vector<std::string> header{};  // its fields, unless it is a comment or there is none
+
+  /// In how many of the columns a row with these fields satisfies `test`.
+  std::size_t count_in_columns(const std::vector<std::string_view>& fields, auto test) const {
+    return std::ranges::count_if(columns, [&](std::size_t column) {
+      return column < fields.size() && test(fields[column]);
+    });
+  }
 };
 
 /// Works the layout out from the file's first lines, or refuses the file.
 CsvLayout find_layout(const Input& input, const CsvSchema& schema);
 
-/// Moves the columns along by one if each row starts with a name that the header leaves out.
-CsvLayout allow_for_row_names(const Input& input, const CsvSchema& schema, CsvLayout layout);
-
-/// The layout, if the row at `offset` is a header that only numbers the columns: 0, 1 or V1, V2.
-std::optional<CsvLayout> as_numbered_header(const Input& input, const CsvSchema& schema,
-                                            std::size_t offset, char delimiter);
+/// Whether a comment is a header that has the schema's columns elsewhere than the layout has.
+bool moves_columns(std::string_view comment, const CsvSchema& schema, const CsvLayout& layout);
 
 /// Walks the data rows of a CSV file. Columns are numbered as in the schema.
 class CsvRows {
@@ -77,10 +82,16 @@ class CsvRows {
   [[noreturn]] void refuse_field(std::size_t column, std::string_view cause) const;
 
  private:
+  /// Rows of one kind that hold no data.
+  struct LeftOut {
+    std::string first_place;
+    std::size_t rows = 0;
+  };
+
   bool is_comment() const;
+  bool is_summary() const;
   void check_width() const;
-  void count_empty_row();
-  bool is_closing_total();
+  void leave_out(std::string_view kind);
   void release_read_text();
 
   Input& input_;
@@ -91,9 +102,7 @@ class CsvRows {
   std::size_t next_row_ = 0;
   std::size_t released_ = 0;  // The text before this offset may no longer be read.
   std::size_t released_lines_ = 0;
-  std::size_t empty_rows_ = 0;
-  std::string first_empty_place_;
-  bool met_summary_ = false;
+  std::map<std::string_view, LeftOut> left_out_;
 };
 
 }  // namespace warpgauge::formats

@@ -1,9 +1,23 @@
+#include <optional>
+
 #include "csv/csv.hpp"
 
 namespace warpgauge::formats {
 namespace {
 
+using Fields = std::vector<std::string_view>;
+using Names = std::vector<std::string>;
+
 constexpr std::size_t max_lines_above_data = 1000;
+
+// The comma comes late because it may be a decimal mark, and blanks last because they may pad.
+constexpr std::string_view usual_delimiters = "\t;|, ";
+
+Fields split(std::string_view row, char delimiter) {
+  CsvRecord record;
+  record.read(row, 0, delimiter);
+  return record.fields;
+}
 
 /// "X (mm)" and 'x' both name the column x.
 std::string column_name(std::string_view field) {
@@ -24,12 +38,51 @@ bool is_decoration(std::string_view field) {
   return field.size() >= 3 && field.find_first_not_of("-=:") == npos;
 }
 
-/// Whether a column's name is a form of `wanted`, as "values" is of value and "pos_x" of x.
-bool resembles(std::string name, std::string_view wanted) {
-  std::ranges::replace_if(name, [](char c) { return !is_letter(c); }, ' ');
-  const std::string words = fmt::format(" {} ", name);
-  return words.find(fmt::format(" {} ", wanted)) != npos ||
-         (wanted.size() > 1 && words.find(fmt::format(" {}s ", wanted)) != npos);
+Names column_names(std::string_view row, char delimiter) {
+  Names names;
+  for (const std::string_view field : split(row, delimiter)) {
+    // Where blanks divide the columns, "x (mm)" is still one of them.
+    if (delimiter != blanks || !is_decoration(field)) names.push_back(column_name(field));
+  }
+  return names;
+}
+
+/// Each way to read a line as names, also as NumPy and others write them: "# columns: x y z".
+std::vector<Names> readings_as_names(std::string_view line) {
+  std::vector<Names> readings;
+  for (const std::size_t start : {line.find_first_not_of("#%/ "), line.find(':') + 1}) {
+    if (start >= line.size() || has_comment_mark(line.substr(start))) continue;
+    for (const char delimiter : usual_delimiters) {
+      readings.push_back(column_names(line.substr(start), delimiter));
+    }
+  }
+  return readings;
+}
+
+/// The place of each of the schema's columns among the names. It is empty unless all are there.
+std::vector<std::size_t> find_columns(const Names& names, const CsvSchema& schema) {
+  std::vector<std::size_t> columns;
+  for (const std::string_view name : schema.names) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) return {};
+    columns.push_back(found - names.begin());
+  }
+  return columns;
+}
+
+/// The same for the names that pandas and R give to columns that have none: 0, 1 or V1, V2.
+std::vector<std::size_t> find_numbered_columns(const Names& names, const CsvSchema& schema) {
+  // An empty first field stands above the row names.
+  const std::size_t first = !names.empty() && names.front().empty() ? 1 : 0;
+  if (names.size() != first + schema.names.size()) return {};
+  for (const auto& [prefix, start] : {std::pair("", 0U), {"v", 1U}, {"x", 1U}}) {
+    std::vector<std::size_t> columns;
+    for (std::size_t i = first; i < names.size(); ++i) {
+      if (names[i] == fmt::format("{}{}", prefix, start + i - first)) columns.push_back(i);
+    }
+    if (columns.size() == schema.names.size()) return columns;
+  }
+  return {};
 }
 
 /// The delimiter that a line such as Excel's "sep=;" names.
@@ -56,13 +109,11 @@ class LayoutFinder {
   }
 
   CsvLayout find() const {
-    if (std::optional<CsvLayout> layout = with_header()) {
-      return allow_for_row_names(input_, schema_, *layout);
-    }
+    if (std::optional<CsvLayout> layout = with_header()) return *layout;
     for (const Line& line : lines_) {
       if (has_comment_mark(line.text)) continue;
       for (const char delimiter : delimiters_) {
-        const Fields fields = split(line.offset, delimiter);
+        const Fields fields = split(from(line.offset), delimiter);
         if (count_values(fields) < schema_.names.size()) continue;
         return without_header({delimiter, {}, fields.size(), line.offset});
       }
@@ -73,180 +124,156 @@ class LayoutFinder {
   }
 
  private:
-  using Fields = std::vector<std::string_view>;
   struct Line {
     std::size_t offset;
     std::string_view text;
   };
 
-  Fields split(std::size_t offset, char delimiter) const {
-    CsvRecord record;
-    record.read(input_.bytes, offset, delimiter);
-    return record.fields;
+  /// A quoted field may hold line ends, so a row is split from all of the remaining text.
+  std::string_view from(std::size_t offset) const {
+    return std::string_view(input_.bytes).substr(offset);
   }
 
-  std::size_t row_after(std::size_t offset, char delimiter) const {
-    return CsvRecord().read(input_.bytes, offset, delimiter);
-  }
-
-  std::size_t count_values(const Fields& fields) const {
+  std::size_t count_values(const auto& fields) const {
     return std::ranges::count_if(fields, schema_.is_value);
   }
 
   bool holds_only_values(const Line& line) const {
     return std::ranges::any_of(delimiters_, [&](char delimiter) {
-      const Fields fields = split(line.offset, delimiter);
+      const Fields fields = split(from(line.offset), delimiter);
       return fields.size() >= schema_.names.size() && count_values(fields) == fields.size();
     });
   }
 
-  /// In how many of the layout's columns the row at `offset` satisfies `test`.
-  std::size_t count_columns(std::size_t offset, const CsvLayout& layout, auto test) const {
-    const Fields fields = split(offset, layout.delimiter);
-    return std::ranges::count_if(layout.columns, [&](std::size_t column) {
-      return column < fields.size() && test(fields[column]);
-    });
-  }
-
-  std::vector<std::string> column_names(std::size_t offset, char delimiter) const {
-    std::vector<std::string> names;
-    for (const std::string_view field : split(offset, delimiter)) {
-      // Where blanks divide the columns, "x (mm)" is still one of them.
-      if (delimiter != blanks || !is_decoration(field)) names.push_back(column_name(field));
-    }
-    return names;
-  }
-
-  /// The offsets at which a comment's names may start: "# x y z", "# columns: x y z".
-  std::vector<std::size_t> name_offsets(const Line& line) const {
-    std::vector<std::size_t> offsets;
-    for (const std::size_t start : {line.text.find_first_not_of("#%/ "), line.text.find(':') + 1}) {
-      if (start < line.text.size()) offsets.push_back(&line.text[start] - input_.bytes.data());
-    }
-    return offsets;
-  }
-
-  /// The layout that the text at `offset` gives as a header, if it holds all the schema's names.
-  std::optional<CsvLayout> as_header(std::size_t offset) const {
-    for (const char delimiter : delimiters_) {
-      const std::vector<std::string> names = column_names(offset, delimiter);
-      CsvLayout layout{delimiter, {}, names.size(), row_after(offset, delimiter)};
-      std::optional<std::string_view> repeated;
-      for (const std::string_view name : schema_.names) {
-        const auto found = std::ranges::find(names, name);
-        if (found != names.end()) layout.columns.push_back(found - names.begin());
-        if (std::ranges::count(names, name) > 1) repeated = name;
-      }
-      if (layout.columns.size() < schema_.names.size()) continue;
-      if (!repeated) return layout;
-      if (delimiter == blanks) continue;  // A sentence may well repeat a word.
-      refuse(line_place(input_, offset), "two columns are named {}; rename one", *repeated);
+  std::optional<std::string_view> repeated_name(const Names& names) const {
+    for (const std::string_view name : schema_.names) {
+      if (std::ranges::count(names, name) > 1) return name;
     }
     return std::nullopt;
+  }
+
+  /// The layout that the line gives as a header, if it names or numbers the schema's columns.
+  std::optional<CsvLayout> as_header(const Line& line) const {
+    for (const char delimiter : delimiters_) {
+      const Names names = column_names(from(line.offset), delimiter);
+      CsvLayout layout{delimiter, find_columns(names, schema_), names.size()};
+      if (layout.columns.empty()) layout.columns = find_numbered_columns(names, schema_);
+      if (layout.columns.empty() || count_values(names) == names.size()) continue;
+      if (const std::optional<std::string_view> repeated = repeated_name(names)) {
+        if (delimiter == blanks) continue;  // A sentence may well repeat a word.
+        refuse(line_place(input_, line.offset), "two columns are named {}; rename one", *repeated);
+      }
+      CsvRecord header;
+      layout.first_row = header.read(input_.bytes, line.offset, delimiter);
+      layout.header.assign(header.fields.begin(), header.fields.end());
+      if (line.text.starts_with('"')) allow_for_row_names(layout);
+      return layout;
+    }
+    return std::nullopt;
+  }
+
+  /// R quotes the header, and starts each row with a quoted name that the header leaves out.
+  void allow_for_row_names(CsvLayout& layout) const {
+    CsvRecord row;
+    row.read(input_.bytes, layout.first_row, layout.delimiter);
+    // A data row's field is a view of the text below the header, so a character precedes it.
+    const auto is_quoted = [](std::string_view field) { return *(field.data() - 1) == '"'; };
+    if (row.width != layout.width + 1 || row.fields.empty() || !is_quoted(row.fields[0])) return;
+    // R leaves numbers bare, so a row of quoted ones comes from a program that quotes every field.
+    if (count_values(row.fields) == row.width && std::ranges::all_of(row.fields, is_quoted)) return;
+    ++layout.width;
+    for (std::size_t& column : layout.columns) ++column;
   }
 
   /// A title may happen to hold the names too, so the last header above the data counts.
   std::optional<CsvLayout> with_header() const {
     std::optional<CsvLayout> layout;
+    const auto count_in_row = [&](std::size_t offset, auto test) {
+      return layout->count_in_columns(split(from(offset), layout->delimiter), test);
+    };
     for (const Line& line : lines_) {
+      if (layout && count_in_row(line.offset, schema_.is_value) > 0) break;
       if (has_comment_mark(line.text)) continue;
-      if (holds_only_values(line)) break;
-      if (layout && count_columns(line.offset, *layout, schema_.is_value) > 0) break;
-      if (std::optional<CsvLayout> header = as_header(line.offset)) layout = std::move(header);
+      std::optional<CsvLayout> header = as_header(line);
+      if (!header && holds_only_values(line)) break;
+      if (header) layout = std::move(header);
     }
-    const std::size_t all = schema_.names.size();
-    if (layout && count_columns(layout->first_row, *layout, is_decoration) == all) {
-      layout->first_row = row_after(layout->first_row, layout->delimiter);
+    if (layout && count_in_row(layout->first_row, is_decoration) == schema_.names.size()) {
+      layout->first_row = CsvRecord().read(input_.bytes, layout->first_row, layout->delimiter);
     }
     return layout;
   }
 
-  /// numpy.savetxt and others write the header as a comment.
-  std::optional<CsvLayout> as_commented_header(const Line& line, std::size_t width) const {
+  /// The schema's columns, if a comment is a header for rows of this width.
+  std::vector<std::size_t> commented_columns(const Line& line, std::size_t width) const {
     bool hints_at_another_order = false;
-    for (const std::size_t offset : name_offsets(line)) {
-      std::optional<CsvLayout> layout = as_header(offset);
-      if (layout && layout->width == width) return layout;
-      if (layout && !std::ranges::is_sorted(layout->columns)) hints_at_another_order = true;
+    for (const Names& names : readings_as_names(line.text)) {
+      std::vector<std::size_t> columns = find_columns(names, schema_);
+      if (!columns.empty() && names.size() == width && !repeated_name(names)) return columns;
+      if (!std::ranges::is_sorted(columns)) hints_at_another_order = true;
     }
-    if (!hints_at_another_order) return std::nullopt;
+    if (!hints_at_another_order) return {};
     refuse(line_place(input_, line.offset),
            "this comment names the columns in another order, but is no header for {} of them; make "
            "it one, or remove it",
            width);
   }
 
-  /// The schema's name, if any, that this line would put in another place if it were a header.
-  std::optional<std::string_view> misplaced_name(const Line& line) const {
-    for (const std::size_t offset : name_offsets(line)) {
-      for (const char delimiter : delimiters_) {
-        const std::vector<std::string> names = column_names(offset, delimiter);
-        if (names.size() != schema_.names.size()) continue;
-        for (std::size_t i = 0; i < names.size(); ++i) {
-          const auto is_it = [&](const auto& name) { return resembles(name, schema_.names[i]); };
-          if (!is_it(names[i]) && std::ranges::any_of(names, is_it)) return schema_.names[i];
-        }
-      }
-    }
-    return std::nullopt;
-  }
-
-  /// "# value id" is a header and "# value pairs" is not, and only the user can tell them apart.
-  void note_misplaced_name(std::size_t first_row) const {
-    for (const Line& line : lines_) {
-      if (line.offset >= first_row) return;
-      if (const std::optional<std::string_view> name = misplaced_name(line)) {
-        return note(input_, line_place(input_, line.offset),
-                    "the columns are read in the order {}, but this line puts {} elsewhere; if it "
-                    "is a header, give every column one of those names",
-                    fmt::join(schema_.names, ", "), *name);
-      }
-    }
+  /// "# weight label" is a header and "# made today" is not, but only the user can tell.
+  bool could_name_columns(const Line& line, std::size_t width) const {
+    return std::ranges::any_of(readings_as_names(line.text), [&](const Names& names) {
+      return names.size() == width && count_values(names) == 0;
+    });
   }
 
   /// Completes the layout of the first row of values, by judging the lines above that row.
   CsvLayout without_header(CsvLayout layout) const {
     const std::size_t first_values = layout.first_row;
-    const bool by_blanks = layout.delimiter == blanks;
+    const Line* other_names = nullptr;
     for (const Line& line : lines_) {
       if (line.offset == first_values) break;
-      const Fields fields = split(line.offset, layout.delimiter);
+      const Fields fields = split(from(line.offset), layout.delimiter);
       const std::size_t values = count_values(fields);
+      const bool by_blanks = layout.delimiter == blanks;
+      if (could_name_columns(line, layout.width)) other_names = &line;
       // A line with some values may be a faulty row, such as "#N/A,2,3". CsvRows must see it.
       bool may_be_row = values > 0;
       if (has_comment_mark(line.text)) {
-        if (auto header = as_commented_header(line, layout.width)) layout.columns = header->columns;
-      } else if (auto below = as_numbered_header(input_, schema_, line.offset, layout.delimiter)) {
-        return *below;
-      } else if (by_blanks) {
-        may_be_row = may_be_row && 2 * values >= fields.size();  // A title may hold a number.
-        if (!may_be_row && fields.size() == layout.width) refuse_as_header(line);
-      } else if (!may_be_row && fields.size() >= layout.width) {
-        refuse_as_header(line);
+        const std::vector<std::size_t> columns = commented_columns(line, layout.width);
+        if (!columns.empty()) layout.columns = columns;
+      } else {
+        if (by_blanks) may_be_row = 2 * values >= fields.size();  // A title may hold a number.
+        const bool fits = by_blanks ? fields.size() == layout.width : fields.size() >= layout.width;
+        if (fits && !may_be_row) refuse_as_header(line);
       }
       if (may_be_row) layout.first_row = std::min(layout.first_row, line.offset);
     }
 
     if (!layout.columns.empty()) return layout;
-    if (layout.first_row == first_values) {
-      if (auto below = as_numbered_header(input_, schema_, first_values, layout.delimiter)) {
-        return *below;
-      }
+    if (other_names != nullptr) {
+      refuse(line_place(input_, other_names->offset),
+             "{} could be a header with other names; put the header {} above the data",
+             excerpt(other_names->text), fmt::join(schema_.names, ", "));
+    }
+    const Names first_row = column_names(from(first_values), layout.delimiter);
+    if (!find_numbered_columns(first_row, schema_).empty()) {
+      refuse(line_place(input_, first_values),
+             "{} could be data, or the header that pandas gives unnamed columns; replace it with "
+             "the header {}, or put that above it",
+             fmt::join(first_row, ", "), fmt::join(schema_.names, ", "));
     }
     if (layout.width != schema_.names.size()) {
       refuse(line_place(input_, first_values), "{} columns and no header that names {}; add one",
              layout.width, fmt::join(schema_.names, ", "));
     }
-    note_misplaced_name(layout.first_row);
     for (std::size_t i = 0; i < layout.width; ++i) layout.columns.push_back(i);
     return layout;
   }
 
   [[noreturn]] void refuse_as_header(const Line& line) const {
     Fields missing = schema_.names;
-    for (const char delimiter : delimiters_) {
-      for (const auto field : split(line.offset, delimiter))
-        std::erase(missing, column_name(field));
+    for (const Names& names : readings_as_names(line.text)) {
+      for (const std::string& name : names) std::erase(missing, name);
     }
     const bool lacks_some = !missing.empty() && missing.size() < schema_.names.size();
     refuse(line_place(input_, line.offset), "expected the columns {}, but found {}{}",
@@ -256,8 +283,7 @@ class LayoutFinder {
 
   const Input& input_;
   const CsvSchema& schema_;
-  // The comma comes late because it may be a decimal mark, and blanks last because they may pad.
-  std::string delimiters_{'\t', ';', '|', ',', blanks};
+  std::string delimiters_{usual_delimiters};
   std::vector<Line> lines_;  // the file's first lines, without the blank ones
 };
 
@@ -265,6 +291,13 @@ class LayoutFinder {
 
 CsvLayout find_layout(const Input& input, const CsvSchema& schema) {
   return LayoutFinder(input, schema).find();
+}
+
+bool moves_columns(std::string_view comment, const CsvSchema& schema, const CsvLayout& layout) {
+  return std::ranges::any_of(readings_as_names(comment), [&](const Names& names) {
+    const std::vector<std::size_t> columns = find_columns(names, schema);
+    return names.size() == layout.width && !columns.empty() && columns != layout.columns;
+  });
 }
 
 }  // namespace warpgauge::formats

@@ -57,6 +57,7 @@ std::size_t CsvRecord::read(std::string_view text, std::size_t offset, char deli
     fields.emplace_back(field.data(), field.size());
     if (at_row_end()) break;
   }
+  width = fields.size();
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
 
   // A faulty row may be a comment or a title, whose quotes do not reach into the next line.

@@ -9,17 +9,24 @@
 namespace warpgauge::formats {
 namespace {
 
-using Labels = std::array<std::string_view, 4>;
-constexpr Labels total_labels{"total", "totals", "grand total", "sum"};
-constexpr Labels other_summary_labels{"subtotal", "average", "mean", "median"};
-
-/// Whether the field is one of the labels, in any case. "**Total:**" counts too.
-bool is_one_of(const Labels& labels, std::string_view field) {
-  while (field.starts_with('*')) field.remove_prefix(1);
-  while (field.ends_with('*') || field.ends_with(':')) field.remove_suffix(1);
-  return std::ranges::any_of(labels, [&](std::string_view label) {
-    return std::ranges::equal(field, label, {}, to_lower);
-  });
+/// Whether the field reads like "**Total:**", "East subtotal" or "Mean".
+bool is_summary_label(std::string_view field) {
+  constexpr std::array<std::string_view, 4> totals{"total", "totals", "subtotal", "subtotals"};
+  // These count only alone, since they are also ordinary words.
+  constexpr std::array<std::string_view, 4> statistics{"sum", "average", "mean", "median"};
+  const auto is_one_of = [](const auto& labels, std::string_view word) {
+    return std::ranges::any_of(labels, [&](std::string_view label) {
+      return std::ranges::equal(word, label, {}, to_lower);
+    });
+  };
+  const auto first = std::ranges::find_if(field, is_letter);
+  if (first == field.end()) return false;
+  const auto last = std::find_if(field.rbegin(), field.rend(), is_letter);
+  const std::string_view first_word(first, std::find_if_not(first, field.end(), is_letter));
+  const std::string_view last_word(std::find_if_not(last, field.rend(), is_letter).base(),
+                                   last.base());
+  return is_one_of(totals, first_word) || is_one_of(totals, last_word) ||
+         is_one_of(statistics, {first, last.base()});
 }
 
 }  // namespace
@@ -47,17 +54,24 @@ bool CsvRows::next() {
     next_row_ = record_.read(text, row_, delimiter());
     if (!record_.fault.empty()) refuse(place(), "{}", record_.fault);
     if (record_.fields.empty()) {
-      count_empty_row();
-      continue;
+      // pandas writes a row of NaNs as bare delimiters, so unlike a blank line it is worth a note.
+      if (record_.width > 1 && delimiter() != blanks) leave_out("of empty fields");
+    } else if (std::ranges::equal(record_.fields, layout_.header)) {
+      leave_out("with the header again");
+    } else if (layout_.width > layout_.columns.size() && is_summary()) {
+      leave_out("of totals");
+    } else {
+      if (record_.fields.size() != layout_.width) check_width();
+      return true;
     }
-    if (layout_.width > layout_.columns.size() && is_closing_total()) continue;
-    if (record_.fields.size() != layout_.width) check_width();
-    return true;
   }
-  if (empty_rows_ == 1) note(input_, first_empty_place_, "passed over this row of empty fields");
-  if (empty_rows_ > 1) {
-    note(input_, first_empty_place_, "passed over {} rows of empty fields; this is the first",
-         empty_rows_);
+  for (const auto& [kind, left_out] : left_out_) {
+    if (left_out.rows == 1) {
+      note(input_, left_out.first_place, "passed over this row {}", kind);
+    } else {
+      note(input_, left_out.first_place, "passed over {} rows {}; this is the first", left_out.rows,
+           kind);
+    }
   }
   return false;
 }
@@ -81,32 +95,21 @@ void CsvRows::release_read_text() {
   released_ = row_;
 }
 
-/// pandas writes a row of NaNs as bare delimiters, so such a row is data that goes missing. A line
-/// with nothing on it is not.
-void CsvRows::count_empty_row() {
-  const std::string_view row = std::string_view(input_.bytes).substr(row_, next_row_ - row_);
-  if (row.find(delimiter()) == npos && row.find('"') == npos) return;
-  if (++empty_rows_ == 1) first_empty_place_ = place();
+void CsvRows::leave_out(std::string_view kind) {
+  LeftOut& left_out = left_out_[kind];
+  if (++left_out.rows == 1) left_out.first_place = place();
 }
 
-/// Whether this is the last row, and the only one with a label such as "Total". Any other
-/// row with such a label may be data, so it is kept and the user is told.
-bool CsvRows::is_closing_total() {
-  if (met_summary_) return false;
-  const auto label = std::ranges::find_if(record_.fields, [](std::string_view field) {
-    if (field.empty() || is_digit(field.back())) return false;
-    return is_one_of(total_labels, field) || is_one_of(other_summary_labels, field);
-  });
+/// A row that is labelled as a total is one for certain only if it lacks a value.
+bool CsvRows::is_summary() const {
+  const auto label = std::ranges::find_if(record_.fields, is_summary_label);
   if (label == record_.fields.end()) return false;
-  met_summary_ = true;
-  const bool is_last = input_.bytes.find_first_not_of(",;| \t\r\n`", next_row_) == npos;
-  if (is_last && row_ != layout_.first_row && is_one_of(total_labels, *label)) {
-    note(input_, place(), "passed over the last row, which is labelled {}", excerpt(*label));
+  if (layout_.count_in_columns(record_.fields, schema_.is_value) < layout_.columns.size()) {
     return true;
   }
-  note(input_, place(), "the row labelled {} is read as data; remove any row that sums up others",
-       excerpt(*label));
-  return false;
+  refuse(place(),
+         "the row labelled {} could be data or sum up other rows; remove it, or change its label",
+         excerpt(*label));
 }
 
 bool CsvRows::is_comment() const {
@@ -114,19 +117,24 @@ bool CsvRows::is_comment() const {
   std::size_t start = text.find_first_not_of(delimiter() == '\t' ? " " : " \t", row_);
   if (start == npos || !has_comment_mark(text.substr(start))) return false;
   const std::string_view line = take_line(text, start);
-  const std::size_t after_mark = line.find_first_not_of("#%/");
-  if (after_mark == npos || line[after_mark] == ' ') return true;
-
-  // "#N/A,2,3" and "#7,1,2,3" start like comments, and dropping them would lose a row in silence.
+  if (moves_columns(line, schema_, layout_)) {
+    refuse(place(), "this header has the columns in another order than the rows above it");
+  }
   CsvRecord row;
   row.read(line, 0, delimiter());
-  if (row.fields.size() == layout_.width && std::ranges::any_of(row.fields, schema_.is_value)) {
-    refuse(place(),
-           "{} could be a value or start a comment; correct or quote a value, or put a space after "
-           "the comment's mark",
-           excerpt(row.fields.front()));
-  }
-  return true;
+  if (layout_.count_in_columns(row.fields, schema_.is_value) == 0) return true;
+
+  // In a column that is not read, the mark is part of a label, such as "% fat".
+  const bool is_full = row.fields.size() == layout_.width;
+  if (std::ranges::count(layout_.columns, 0) == 0) return delimiter() == blanks && !is_full;
+
+  // "#N/A,2,3" starts like a comment, and dropping it would lose a row in silence.
+  const std::size_t after_mark = line.find_first_not_of("#%/");
+  if (!is_full || line[after_mark] == ' ') return true;
+  refuse(place(),
+         "{} could be a value or start a comment; correct or quote a value, or put a space after "
+         "the comment's mark",
+         excerpt(row.fields.front()));
 }
 
 /// A row may be shorter than the header if it lacks only columns that are not read.
@@ -136,7 +144,8 @@ void CsvRows::check_width() const {
     refuse(place(), "{} field{} in a table of {} columns{}", width, width == 1 ? "" : "s",
            layout_.width, hint);
   };
-  if (width > layout_.width) refuse_width("; a value that holds the delimiter needs quotes");
+  if (width > layout_.width)
+    refuse_width("; name every column in the header, and quote a value that holds the delimiter");
   const char last = input_.bytes[next_row_ - 1];
   const bool cut_off = !is_line_end(last) && last != delimiter();
   const std::string_view hint = cut_off ? "; is the file cut off?" : "";
