@@ -2,23 +2,11 @@
 
 #include <algorithm>
 
-#include <cuda.h>
-#include <dlfcn.h>
-
+#include "gpu/driver.hpp"
 #include "warpgauge/kernels/cuda.hpp"
-
-// The runtime has loaded the driver by now. Linking it would stop the program from starting on a
-// machine that has none.
-#define WARPGAUGE_DRIVER(function) \
-  reinterpret_cast<decltype(&(function))>(dlsym(driver_library(), #function))
 
 namespace warpgauge::bench {
 namespace {
-
-void* driver_library() {
-  static void* const library = dlopen("libcuda.so.1", RTLD_NOW);
-  return library;
-}
 
 void check_driver(CUresult result) {
   if (result == CUDA_ERROR_NOT_SUPPORTED) {

@@ -67,8 +67,14 @@ Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()
   if (!bare_) queue_spin(std::max(delay_seconds, prelude.head_start_seconds), hertz, stream);
   const Stopwatch watch;
   if (prelude.queue_before) prelude.queue_before();
+  const auto join_streams = [&] {
+    if (barrier_) barrier_->queue(stream);
+  };
+  join_streams();
   start_.record(stream);
+  join_streams();
   queue_work();
+  join_streams();
   const double queueing = watch.seconds();
   stop_.record(stream);
   stop_.synchronize();

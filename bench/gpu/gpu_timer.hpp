@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "gpu/stream_barrier.hpp"
 #include "warpgauge/core/results.hpp"
 #include "warpgauge/kernels/cuda.hpp"
 
@@ -42,6 +43,9 @@ class GpuTimer {
   /// With `bare`, it queues no kernels of its own: for profilers and sanitizers.
   GpuTimer(const GpuTraits& gpu, bool bare);
 
+  /// Makes each time cover the work on other streams too, for code that may launch anywhere.
+  const StreamBarrier& cover_all_streams() { return barrier_.emplace(); }
+
   Sample time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,
               const Prelude& prelude = {});
 
@@ -60,6 +64,7 @@ class GpuTimer {
   double latest_clock_hertz_ = 0;
   Event start_;
   Event stop_;
+  std::optional<StreamBarrier> barrier_;
   std::shared_ptr<std::byte> flush_buffer_;
   std::shared_ptr<std::byte> clock_;  // a double that the GPU writes and the host reads
 };

@@ -35,7 +35,7 @@ class DriverLog {
 
 }  // namespace
 
-Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work) {
+std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& queue_work) {
   DriverLog log;
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "starting a capture");
   std::exception_ptr thrown;
@@ -55,10 +55,15 @@ Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work) {
     const std::string cause = call.empty() ? "" : call + " broke the capture: ";
     throw Uncapturable(cause + complaint);
   }
-  const std::shared_ptr<CUgraph_st> owner(captured, cudaGraphDestroy);
+  std::shared_ptr<CUgraph_st> owner(captured, cudaGraphDestroy);
   if (thrown) std::rethrow_exception(thrown);
+  return owner;
+}
+
+Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work) {
+  const std::shared_ptr<CUgraph_st> captured = capture(stream, queue_work);
   cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, captured, 0), "instantiating a graph");
+  check(cudaGraphInstantiate(&executable, captured.get(), 0), "instantiating a graph");
   executable_.reset(executable, cudaGraphExecDestroy);
 }
 

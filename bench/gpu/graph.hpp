@@ -16,11 +16,12 @@ struct Uncapturable : Unsupported {
   std::string how;
 };
 
+/// Captures what `queue_work` puts on the stream, none of which runs. It may throw Uncapturable.
+std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& queue_work);
+
 /// Work that was captured once, and can be launched many times.
 class Graph {
  public:
-  /// Captures what `queue_work` puts on the stream. None of it runs yet. It may throw
-  /// Uncapturable.
   Graph(cudaStream_t stream, const std::function<void()>& queue_work);
 
   void launch(cudaStream_t stream) const;

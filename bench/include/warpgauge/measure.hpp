@@ -34,13 +34,14 @@ struct Measurement {
   std::string text() const;
 };
 
-/// Times, with CUDA events on the current device, what `queue_work` puts on the stream that it is
-/// given. It is called many times. Throws a CudaError if there is no GPU or the work fails,
-/// and Unsupported if a graph cannot capture it.
+/// Times, with CUDA events, all the work that `queue_work` starts on the current device: on the
+/// stream that it is given, or on any other. It is called many times. Throws a CudaError if there
+/// is no GPU or the work fails, and Unsupported where the time would miss some of the work.
 Measurement measure(const std::function<void(CUstream_st*)>& queue_work,
                     const MeasureOptions& options = {});
 
-/// Times host code with the wall clock. This needs no GPU.
+/// The same for a launcher that takes no stream. Host code is timed with the wall clock, until it
+/// and any work that it started on the GPU are done. Code that uses no GPU needs none.
 Measurement measure(const std::function<void()>& work, const MeasureOptions& options = {});
 
 }  // namespace warpgauge

@@ -46,6 +46,7 @@ class Stream {
 class Event {
  public:
   explicit Event(unsigned flags = cudaEventDefault);
+  cudaEvent_t get() const { return event_.get(); }
   void record(cudaStream_t stream) const;
   /// Makes later work on `stream` wait for this event.
   void hold(cudaStream_t stream) const;
