@@ -10,11 +10,24 @@
 #include "warpgauge/bench/supervisor.hpp"
 
 namespace warpgauge::bench {
+namespace {
+
+constexpr const char* reads_unwritten =
+    "wrong only after another kernel had left NaNs in shared and local memory, so it reads what it "
+    "has not written: ";
+
+}  // namespace
 
 ArrayCase::ArrayCase(const ArraySetup& setup, const ArrayVariant& variant, const Case& chosen)
     : setup_(setup), calls_(setup.session, variant, setup.stream) {
-  check_first_calls();
-  if (setup_.stream) check_on_gpu();
+  try {
+    check_first_calls();
+    if (setup_.stream) check_on_gpu();
+  } catch (const WrongResult&) {
+    // Whatever ran on the GPU before may have left values that make even the first call wrong.
+    if (setup_.stream) blame_on_chip_memory();
+    throw;
+  }
   calls_.prepare_samples(chosen.launch, chosen.id.cache == "cold");
 }
 
@@ -55,9 +68,25 @@ void ArrayCase::check_on_gpu() {
       "queued before it, so its time would mean nothing. ");
 
   calls_.call_once({.queue_before = [&] { dirty_on_chip_memory(stream); }});
-  require_right(
-      "right at first, but not after another kernel had left NaNs in shared and local memory, so "
-      "it reads what it has not written: ");
+  require_right(reads_unwritten);
+}
+
+/// Throws if the variant is right whenever it meets zeros on the chip, and wrong with NaNs there.
+void ArrayCase::blame_on_chip_memory() {
+  const auto objection_after = [this](const Leftovers& leftovers) {
+    calls_.call_once({.queue_before = [&] { dirty_on_chip_memory(*setup_.stream, leftovers); }});
+    return objection(setup_.answer);
+  };
+  constexpr Leftovers zeros{.in_shared_memory = 0, .in_variables = 0};
+  // A race may let any one call pass or fail, so the pattern must repeat.
+  constexpr int rounds = 3;
+  std::optional<std::string> wrong;
+  for (int round = 0; round < rounds; ++round) {
+    if (objection_after(zeros)) return;
+    wrong = objection_after({});
+    if (!wrong) return;
+  }
+  throw WrongResult(reads_unwritten + *wrong);
 }
 
 /// Poison that is queued behind a call must be the last thing written to its outputs. This finds

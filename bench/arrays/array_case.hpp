@@ -32,6 +32,7 @@ class ArrayCase final : public OpenCase {
  private:
   void check_first_calls();
   void check_on_gpu();
+  void blame_on_chip_memory();
   void check_nothing_comes_late();
   void check_on_fresh_input(FreshInput& fresh, const Arrays& earlier_outputs);
 

@@ -126,6 +126,10 @@ def test_shared_memory_that_is_read_before_it_is_written(launch: str) -> None:
     message = diagnosis(copy, right, (x,), reference=cupy.copy, launch=launch)
     assert "so it reads what it has not written" in message
 
+    # With no rival before it, it meets the NaNs that the checks above have left.
+    alone = warpgauge.compare({"wrong": copy}, (x,), cupy.copy, launch=launch)
+    assert "so it reads what it has not written" in alone.failures[0]["message"]
+
 
 @every_launch
 def test_an_exception_fails_one_row(x: Any, launch: str) -> None:

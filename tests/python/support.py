@@ -30,7 +30,10 @@ def passes(variant: Function, inputs: tuple[Any, ...], reference: Function, **op
 
 
 def gpu_frameworks() -> tuple[ModuleType, ModuleType]:
-    """PyTorch and CuPy. Without them, Triton or a GPU, the calling file is skipped."""
+    """PyTorch and CuPy. Without them, Triton or a GPU, the calling file is skipped.
+
+    Under `--require-gpu` it fails instead.
+    """
     try:
         import cupy
         import torch
@@ -38,7 +41,7 @@ def gpu_frameworks() -> tuple[ModuleType, ModuleType]:
 
         torch.cuda.init()
     except (ImportError, RuntimeError, AssertionError) as error:
-        if os.environ.get("WARPGAUGE_REQUIRE_GPU") and not isinstance(error, ImportError):
+        if os.environ.get("WARPGAUGE_REQUIRE_GPU"):
             raise
         pytest.skip(f"needs PyTorch, Triton, CuPy and a GPU: {error}", allow_module_level=True)
     return torch, cupy
