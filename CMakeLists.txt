@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpgauge VERSION 0.1.0 LANGUAGES CXX
+project(warpgauge VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A benchmarking and correctness harness for CUDA kernels")
 
 option(WARPGAUGE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -3,12 +3,14 @@
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
+#include <fstream>
 #include <locale>
 #include <string>
 #include <system_error>
 
 #include <ext/stdio_filebuf.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "warpgauge/core/error.hpp"
@@ -50,9 +52,22 @@ int descriptor_named_by(const fs::path& path) {
   return descriptor;
 }
 
-}  // namespace
+/// Creates a file with the mode, and if allowed the owner and group, of `model`. Without such a
+/// file it has the usual ones.
+int create_like(const fs::path& model, const fs::path& path) {
+  struct stat status{};
+  if (stat(model.c_str(), &status) != 0) return creat(path.c_str(), 0666);
+  const int descriptor = creat(path.c_str(), 0600);
+  if (descriptor < 0) return descriptor;
+  const bool has_group = fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+                         fchown(descriptor, -1, status.st_gid) == 0;
+  // What one group was allowed must not pass to another.
+  fchmod(descriptor, status.st_mode & (has_group ? 0777 : 0707));
+  return descriptor;
+}
 
-void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+void write_like(const fs::path& model, const fs::path& path,
+                const std::function<void(std::ostream&)>& write) {
   std::error_code error;
   // A pipe or a terminal is opened anew, because its descriptor may be set not to wait.
   const int descriptor = descriptor_named_by(path);
@@ -73,13 +88,24 @@ void write_atomically(const fs::path& path, const std::function<void(std::ostrea
 
   const fs::path draft = target.string() + ".draft-" + std::to_string(getpid());
   try {
-    write_to(creat(draft.c_str(), 0666), path, write);
+    write_to(create_like(model, draft), path, write);
     fs::rename(draft, target, error);
     if (error) refuse(path, error.value());
   } catch (...) {
     fs::remove(draft, error);
     throw;
   }
+}
+
+}  // namespace
+
+void copy_atomically(const fs::path& from, const fs::path& to) {
+  std::ifstream source(from, std::ios::binary);
+  write_like(from, to, [&](std::ostream& stream) { stream << source.rdbuf(); });
+}
+
+void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  write_like(path, path, write);
 }
 
 void write_atomically(const fs::path& path, std::string_view contents) {

@@ -54,7 +54,8 @@ class LargeAnswer {
       } catch (const WrongResult& wrong) {
         throw WrongResult(
             fmt::format("items {}..{} repeat the input of the first {}, and as those: {}", first,
-                        first + tile_->items - 1, tile_->items, wrong.what()));
+                        first + tile_->items - 1, tile_->items, wrong.what()),
+            wrong.symptom);
       }
     }
     return share;

@@ -32,7 +32,8 @@ class BlamingCase final : public OpenCase {
     } catch (...) {
       const CaseFailure failure = current_failure({});
       if (!Outcome{failure.verdict}.failed()) throw;
-      throw CaseFailure(failure.verdict, cause_ + before_evidence + failure.what());
+      throw CaseFailure(failure.verdict, cause_ + before_evidence + failure.what(),
+                        failure.symptom);
     }
   }
 

@@ -97,6 +97,11 @@ class WorkloadCase final : public OpenCase {
 
   void deliver_answer() const {
     if (settings().output.ends_with('/')) {
+      if (setup_.problem.outputs_are_moved) {
+        throw UsageError("cannot write " + settings().output +
+                         ": the input is too far from the origin for arrays of float32 to hold "
+                         "its answer, so write a .csv file");
+      }
       write_outputs(setup_.problem, shared_.inspector.latest(), settings().output);
       return;
     }

@@ -52,11 +52,24 @@ std::string npy_header(const std::filesystem::path& path, const Table& table) {
 
 }  // namespace
 
+void require_table_name(const std::filesystem::path& path) {
+  // Any other name gives CSV, since a temporary file's may end in anything.
+  constexpr std::string_view other_formats =
+      " .npz .pt .pth .pkl .pickle .safetensors .mat .h5 .hdf5 .nc .parquet .feather .arrow .rds"
+      " .bin .raw .tsv .json .jsonl .xml .yaml .html .md .xls .xlsx .ods .db .sqlite .vtk .vtu .ply"
+      " .pcd .las .obj .stl .shp .gpkg .geojson .png .svg .pdf .zip .gz .bz2 .xz .zst .tar .7z ";
+  const std::string extension = lower_case(path.extension().string());
+  if (other_formats.find(" " + extension + " ") == npos) return;
+  throw UsageError(fmt::format("cannot write {}: an answer is .csv or .npy, and not {}",
+                               path.string(), extension));
+}
+
 void write_table(const std::filesystem::path& path, const Table& table) {
   const auto is_ragged = [&](const Column& column) { return length(column) != length(table[0]); };
   if (table.empty() || std::ranges::any_of(table, is_ragged)) {
     throw std::invalid_argument("a table needs columns, all of one length");
   }
+  require_table_name(path);
   const bool is_npy = lower_case(path.extension().string()) == ".npy";
   std::string block = is_npy ? npy_header(path, table) : csv_header(table);
   const auto append_value = [&](const auto& value) {

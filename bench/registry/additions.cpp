@@ -22,6 +22,7 @@ Additions additions_to_builtins(const Registry& registry) {
       gained_variant = true;
       added.variants.push_back(variant.name);
       if (variant.on_host) added.cpu_variants.push_back(variant.name);
+      if (variant.on_device) added.gpu_variants.push_back(variant.name);
     }
     if (is_new) added.new_workloads.push_back(workload.name);
     if (is_new || gained_variant) added.workloads.push_back(workload.name);

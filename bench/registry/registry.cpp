@@ -79,13 +79,23 @@ const WorkloadEntry& Registry::workload(std::string_view name) const {
   return find_named(workloads_, "workload", name);
 }
 
-WorkloadEntry& Registry::workload_of(std::type_index io_type, std::string_view variant) {
-  const auto found = std::ranges::find(workloads_, io_type, &WorkloadEntry::io_type);
-  if (found == workloads_.end()) {
-    throw UsageError(fmt::format(
-        "the variant '{}' belongs to no workload: add a Workload<...> object for it", variant));
+WorkloadEntry& Registry::workload_of(const detail::WorkloadKey& key, std::string_view variant) {
+  std::vector<WorkloadEntry*> derived;
+  for (WorkloadEntry& workload : workloads_) {
+    if (workload.key.type == key.type) return workload;
+    if (!key.has_reference && workload.key.io == key.io) derived.push_back(&workload);
   }
-  return *found;
+  if (derived.empty()) {
+    throw UsageError(fmt::format(
+        "the variant '{}' belongs to no workload: add a Workload<...> object for its type",
+        variant));
+  }
+  if (derived.size() > 1) {
+    throw UsageError(fmt::format(
+        "the variant '{}' could belong to '{}' or '{}': give Variant<...> the workload's own type",
+        variant, derived[0]->name, derived[1]->name));
+  }
+  return *derived.front();
 }
 
 void Registry::add_queued() {
@@ -110,11 +120,11 @@ void detail::add_variant(WorkloadEntry& workload, const VariantEntry& variant) {
   workload.add(variant);
 }
 
-WorkloadEntry& detail::add_workload(Registry& registry, std::type_index key,
+WorkloadEntry& detail::add_workload(Registry& registry, const WorkloadKey& key,
                                     const std::string& name, const std::string& about,
                                     ProblemTypes types) {
   WorkloadEntry entry{
-      .name = name, .about = about, .io_type = key, .make = std::bind_front(open_problem, types)};
+      .name = name, .about = about, .key = key, .make = std::bind_front(open_problem, types)};
   const std::unique_ptr<WorkloadProblem> defaults = create_problem(types, {});
   defaults->describe_cases(entry.presets, entry.verification);
   entry.reads_files = defaults->reads_files();
@@ -122,13 +132,13 @@ WorkloadEntry& detail::add_workload(Registry& registry, std::type_index key,
   return registry.add(std::move(entry), defaults->parameters());
 }
 
-void detail::queue_workload(std::type_index key, const std::string& name, const std::string& about,
-                            ProblemTypes types) {
+void detail::queue_workload(const WorkloadKey& key, const std::string& name,
+                            const std::string& about, ProblemTypes types) {
   warpgauge::queue_workload(
       [=](Registry& registry) { add_workload(registry, key, name, about, types); });
 }
 
-void detail::queue_variant(std::type_index key, const std::string& name, VariantCodes codes,
+void detail::queue_variant(const WorkloadKey& key, const std::string& name, VariantCodes codes,
                            const VariantOptions& options) {
   warpgauge::queue_variant(
       [key, variant = variant_entry(name, codes, options)](Registry& registry) {

@@ -51,6 +51,7 @@ void WorkloadProblem::open(const ParamTexts& texts, const std::string& input) {
     InputFile file{.path = input, .given = texts};
     load(file);
     notes = std::move(file.notes);
+    outputs_are_moved = file.outputs_are_moved;
   }
   finish_opening(declared);
 }

@@ -81,6 +81,14 @@ void note_unused_names(Preparation& prepared, const Selection& selection) {
   }
 }
 
+/// A reader's message names the file that it read, and a pipe's copy is gone when the user sees it.
+std::string naming_the_pipe(std::string message, const Selection& selection,
+                            const RunOptions& options) {
+  if (options.piped_input.empty() || !message.starts_with(selection.input)) return message;
+  const std::string name = options.piped_input == "-" ? "standard input" : options.piped_input;
+  return message.replace(0, selection.input.size(), name);
+}
+
 const char* status_of(Verdict verdict) {
   if (verdict == Verdict::wrong) return "wrong";
   return verdict == Verdict::crashed ? "crashed" : "timeout";
@@ -118,7 +126,11 @@ Preparation::Preparation(const Selection& selection, RunOptions run_options, Mod
                            ? selection.paths != std::vector{std::string(core::cpu_path.name)}
                            : any_case(plan, &Case::needs_gpu);
   supervisor = std::make_unique<Supervisor>(*options.registry, settings, options.isolation);
-  if (plans_in_worker) plan = supervisor->plan(request);
+  try {
+    if (plans_in_worker) plan = supervisor->plan(request);
+  } catch (const UsageError& error) {
+    throw UsageError(naming_the_pipe(error.what(), selection, options));
+  }
 
   const Inventory& inventory = supervisor->inventory();
   if (any_case(plan, &Case::needs_gpu) && !inventory.machine.gpu) {
@@ -136,7 +148,8 @@ Preparation::Preparation(const Selection& selection, RunOptions run_options, Mod
   }
   note_unused_names(*this, selection);
   for (const Job& job : plan) {
-    for (const std::string& note : job.notes) {
+    for (const std::string& about_file : job.notes) {
+      const std::string note = naming_the_pipe(about_file, selection, options);
       if (std::ranges::count(results.notes, note) == 0) results.notes.push_back(note);
     }
   }
@@ -149,13 +162,19 @@ Preparation::Preparation(const Selection& selection, RunOptions run_options, Mod
 void Preparation::record(const CaseResult& result, const Settings& settings, int machine) {
   const auto& [job, chosen, outcome] = result;
   if (outcome.failed()) {
+    CaseResult as_typed = result;
+    if (!options.piped_input.empty()) as_typed.job.input = options.piped_input;
     results.failures.push_back({chosen.id, status_of(outcome.verdict), outcome.message,
-                                reproduce_command(options.command_line.at(0), result, settings),
+                                reproduce_command(options.command_line.at(0), as_typed, settings),
                                 machine});
   } else if (outcome.verdict != Verdict::passed) {
     results.skipped.push_back({chosen.id, outcome.message, machine});
   }
-  for (const core::Row& row : outcome.rows) results.rows.emplace_back(row).machine = machine;
+  for (core::Row row : outcome.rows) {
+    row.machine = machine;
+    if (job.input_digest != 0) row.input_digest = fmt::format("{:016x}", job.input_digest);
+    results.rows.push_back(std::move(row));
+  }
   options.observer->finished(result);
 }
 

@@ -25,6 +25,7 @@ class Preparation {
   Plan plan;
   std::unique_ptr<Supervisor> supervisor;
   core::Results results;  // with the machine, the command and the notes, but no cases yet
+  int first_machine = 0;  // where in the results this attempt's machines start
 };
 
 /// Times the plan's cases on one GPU, or on all of them at once, and records them.

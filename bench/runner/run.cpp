@@ -1,10 +1,12 @@
 // `run`, `resume` and `run_one_case`: all that comes before and after the cases themselves.
 
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "gpu/link_meter.hpp"
+#include "runner/build_digest.hpp"
 #include "runner/preparation.hpp"
 #include "warpgauge/bench/path_kinds.hpp"
 #include "warpgauge/core/figures.hpp"
@@ -57,6 +59,26 @@ void require_same_run(const core::Results& stored, const core::Results& fresh) {
         fmt::format("the stored results are from {} at commit {}, so this run cannot finish them",
                     then.gpu.value_or("no GPU"), then.commit));
   }
+  if (stored.build != fresh.build) {
+    throw UsageError(
+        "the stored results are from another build of this program, whose kernels may differ; run "
+        "it again without --resume");
+  }
+}
+
+/// The index of the machine that the remaining cases run on. A row must keep the host and the
+/// cores that it was measured with, so where those have changed, this adds a machine.
+int continue_on(const core::Machine& now, std::vector<core::Machine>& machines) {
+  const auto facts = [](const core::Machine& machine) {
+    return std::tie(machine.host, machine.cpu, machine.cores, machine.driver);
+  };
+  // The machines of the latest attempt come last, one for each GPU.
+  for (auto index = static_cast<int>(machines.size()) - 1;
+       index >= 0 && facts(machines[index]) == facts(now); --index) {
+    if (machines[index].device == now.device) return index;
+  }
+  machines.push_back(now);
+  return static_cast<int>(machines.size()) - 1;
 }
 
 /// Takes over the stored cases, and drops them from the plan. Skipped ones get another chance.
@@ -66,7 +88,9 @@ void take_over(core::Results stored, Preparation& prepared) {
   for (const core::Row& row : stored.rows) done.insert(row.id.name());
   for (const core::Failure& failure : stored.failures) done.insert(failure.id.name());
   keep_cases(prepared.plan, [&](const Case& each) { return !done.contains(each.id.name()); });
+  prepared.first_machine = continue_on(prepared.results.machines.front(), stored.machines);
   stored.skipped = prepared.results.skipped;
+  for (core::Skip& skip : stored.skipped) skip.machine = prepared.first_machine;
   prepared.results = std::move(stored);
 }
 
@@ -98,6 +122,7 @@ core::Results run_from(std::optional<core::Results> stored, const Selection& sel
   Preparation prepared(selection, options, Mode::time, options.preset);
   core::Results& results = prepared.results;
   narrow(prepared);
+  results.build = build_digest();
   if (options.counters) require_counters(prepared.supervisor->inventory());
 
   const Plan whole_plan = prepared.plan;

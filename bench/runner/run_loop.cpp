@@ -38,7 +38,9 @@ class RunLoop {
   void run_on_all_devices(int gpus) {
     prepared_.supervisor->retire_worker();
     std::vector<core::Machine>& machines = prepared_.results.machines;
-    machines.resize(std::max<std::size_t>(gpus, machines.size()), core::Machine(machines.front()));
+    const int first = prepared_.first_machine;
+    machines.resize(std::max<std::size_t>(first + gpus, machines.size()),
+                    core::Machine(machines[first]));
 
     std::exception_ptr failure;
     std::vector<std::jthread> threads(gpus);
@@ -48,7 +50,8 @@ class RunLoop {
           Settings settings = options_.settings;
           settings.device = device;
           Supervisor supervisor(*options_.registry, settings, options_.isolation);
-          run_share(supervisor, take_shard(prepared_.plan, {device + 1, gpus}), settings, device);
+          run_share(supervisor, take_shard(prepared_.plan, {device + 1, gpus}), settings,
+                    first + device);
         } catch (...) {
           if (!abandoned_.exchange(true)) failure = std::current_exception();
         }
@@ -117,7 +120,8 @@ void run_plan(Preparation& prepared) {
   if (prepared.options.all_devices && gpus > 1) {
     loop.run_on_all_devices(gpus);
   } else {
-    loop.run_share(*prepared.supervisor, prepared.plan, prepared.options.settings, 0);
+    loop.run_share(*prepared.supervisor, prepared.plan, prepared.options.settings,
+                   prepared.first_machine);
   }
   prepared.supervisor->retire_worker();
 }

@@ -34,7 +34,8 @@ CaseResult shrink(const Registry& registry, const RunCase& run, CaseResult faili
       const std::int64_t size = (passes + fails) / 2;
       std::optional<CaseResult> smaller = resized(registry, failing, name, size);
       if (smaller) smaller->outcome = run(smaller->job, smaller->chosen);
-      if (smaller && smaller->outcome.failed()) {
+      if (smaller && smaller->outcome.verdict == Verdict::wrong &&
+          smaller->outcome.symptom == failing.outcome.symptom) {
         failing = std::move(*smaller);
         fails = size;
       } else {

@@ -7,6 +7,7 @@
 #include "runner/causes.hpp"
 #include "runner/preparation.hpp"
 #include "runner/sanitizer.hpp"
+#include "runner/unchecked.hpp"
 #include "validation/case_failure.hpp"
 #include "warpgauge/bench/shrink.hpp"
 #include "warpgauge/core/path.hpp"
@@ -34,7 +35,11 @@ CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResu
   // graph costs a new worker.
   const Stress stress = failing.job.stress;
   if (!starts_plainly(stress) && stress != Stress::huge) {
-    failing = shrink(registry, run_case, std::move(failing));
+    CaseResult smaller = shrink(registry, run_case, failing);
+    // Another bug may have the same symptom at a smaller size.
+    const bool has_shrunk = smaller.job.given != failing.job.given;
+    if (has_shrunk && find_cause(registry, run_case, smaller) == cause)
+      failing = std::move(smaller);
   }
   failing.outcome.message.insert(0, cause);
   return failing;
@@ -135,10 +140,12 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
 
   Preparation prepared(selection, options, Mode::verify,
                        sanitizes ? Scope::sanitize : Scope::verify);
+  require_named_variants(prepared.plan, selection);
   note_missing_stresses(prepared, selection);
   prepared.results.skipped = fit_to_machine(prepared.plan, prepared.supervisor->inventory());
   if (sanitizes) {
     verify_under_sanitizers(prepared);
+    fail_unchecked_variants(prepared.results);
     return std::move(prepared.results);
   }
 
@@ -151,6 +158,7 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
       return core::find(skip.id.conditions, "stress") != nullptr;
     });
   }
+  fail_unchecked_variants(prepared.results);
   prepared.plan = std::move(for_racecheck);
   keep_cases(prepared.plan, [&](const Case& each) { return !has_failed(prepared, each); });
   if (!prepared.plan.empty()) verify_under_racecheck(prepared);

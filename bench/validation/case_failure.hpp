@@ -9,13 +9,19 @@ namespace warpgauge::bench {
 
 /// Ends one case with a verdict other than `passed`. The run goes on.
 struct CaseFailure : std::runtime_error {
-  CaseFailure(Verdict how, const std::string& why) : std::runtime_error(why), verdict(how) {}
+  CaseFailure(Verdict how, const std::string& why, Symptom seen = Symptom::other)
+      : std::runtime_error(why), verdict(how), symptom(seen) {}
+
+  Outcome outcome() const { return {verdict, what(), symptom}; }
+
   Verdict verdict;
+  Symptom symptom;
 };
 
 /// A variant ran to its end, and a defence caught it.
 struct WrongResult : CaseFailure {
-  explicit WrongResult(const std::string& diagnosis) : CaseFailure(Verdict::wrong, diagnosis) {}
+  explicit WrongResult(const std::string& diagnosis, Symptom seen = Symptom::other)
+      : CaseFailure(Verdict::wrong, diagnosis, seen) {}
 };
 
 /// How the reason starts when the `magnitude` stress is skipped because it broke something else.

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "gpu/nvtx.hpp"
-#include "validation/case_failure.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -31,20 +30,22 @@ void CheckedCalls::poison() {
                                  .in_variables = byte_if(dirtied_for_->dirty_variables)});
 }
 
-std::optional<std::string> CheckedCalls::objection(const Dataset& data, bool inputs_too) {
+std::optional<WrongResult> CheckedCalls::objection(const Dataset& data, bool inputs_too) {
   const NvtxRange range("validate");
   try {
     if (inputs_too) inspector_->check_inputs(*path_, data);
     error_share_ = std::max(error_share_, inspector_->check_outputs(*path_, data, poison_));
   } catch (const WrongResult& wrong) {
-    return wrong.what();
+    return wrong;
   }
   ++checked_;
   return std::nullopt;
 }
 
 void CheckedCalls::require_right(std::string_view when) {
-  if (const auto wrong = objection(*data_, true)) throw WrongResult(std::string(when) + *wrong);
+  if (const auto wrong = objection(*data_, true)) {
+    throw WrongResult(std::string(when) + wrong->what(), wrong->symptom);
+  }
 }
 
 void CheckedCalls::first(const Dataset& data) {
@@ -96,6 +97,7 @@ void CheckedCalls::on_fresh_input(const Dataset& data) {
   call(false, late ? std::optional(poison_) : std::nullopt);
   const auto wrong = objection(data, false);
   if (!wrong) return;
+  const std::string evidence = wrong->what();
 
   if (late) {
     poison();
@@ -104,10 +106,12 @@ void CheckedCalls::on_fresh_input(const Dataset& data) {
       throw WrongResult(
           "its work is not ordered on context.stream(): it ran on another stream, ahead of what "
           "was queued before it, so its time would mean nothing. " +
-          *wrong);
+              evidence,
+          Symptom::wrong_stream);
     }
   }
-  throw WrongResult("right on one input, but not on fresh input in the same buffers: " + *wrong);
+  throw WrongResult("right on one input, but not on fresh input in the same buffers: " + evidence,
+                    Symptom::stale_answer);
 }
 
 void CheckedCalls::check_overhang(double idle_drain_seconds) {

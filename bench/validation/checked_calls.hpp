@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "validation/case_failure.hpp"
 #include "validation/inspector.hpp"
 #include "validation/overhang.hpp"
 
@@ -37,7 +38,7 @@ class CheckedCalls {
   Sample call(bool cold, std::optional<unsigned char> late_poison = {});
   void poison();
   /// The diagnosis, if the outputs are wrong.
-  std::optional<std::string> objection(const Dataset& data, bool inputs_too);
+  std::optional<WrongResult> objection(const Dataset& data, bool inputs_too);
   void require_right(std::string_view when);
 
   Session* session_;

@@ -23,7 +23,7 @@ double Inspector::check_outputs(const Path& path, const Dataset& data, unsigned 
   if (const auto overrun = path.overrun()) {
     // A kernel may index with its input, and so rely on the range that the generator has.
     if (data.is_magnified()) throw Unsupported(outside_domain + *overrun);
-    throw WrongResult(*overrun);
+    throw WrongResult(*overrun, Symptom::out_of_bounds);
   }
 
   RawViews& got = latest_ = data.answer();
@@ -43,8 +43,10 @@ double Inspector::check_outputs(const Path& path, const Dataset& data, unsigned 
   }
   data.check(got, checker);
   if (checker.passed()) return checker.error_share();
-  throw WrongResult(diagnose(checker, *problem_, got) +
-                    precision_hint(*problem_, got, data.answer()));
+  const bool is_unwritten = checker.findings().front().unwritten.count > 0;
+  throw WrongResult(
+      diagnose(checker, *problem_, got) + precision_hint(*problem_, got, data.answer()),
+      is_unwritten ? Symptom::unwritten : Symptom::wrong_value);
 }
 
 /// A variant must leave the padding of a strided output alone. It then gets the answer's padding,
@@ -61,10 +63,10 @@ void Inspector::check_padding(std::size_t buffer, const Dataset& data, unsigned 
     const std::byte* before =
         spec.is_read() ? data.inputs()[buffer].data + i * bytes : poisoned.data();
     if (!memory_->exact() && std::memcmp(got, before, bytes) != 0) {
-      throw WrongResult(
-          fmt::format("{}: written in the padding that its strides leave, first at "
-                      "element {} of the buffer",
-                      spec.name, i));
+      throw WrongResult(fmt::format("{}: written in the padding that its strides leave, first at "
+                                    "element {} of the buffer",
+                                    spec.name, i),
+                        Symptom::out_of_bounds);
     }
     std::memcpy(got, data.answer()[buffer].data + i * bytes, bytes);
   }
@@ -103,7 +105,8 @@ void Inspector::check_input(std::size_t buffer, const BufferSet& copy, Range ele
     if (same_bytes(now, original + at, length)) continue;
     const std::int64_t byte = at + (std::mismatch(now, now + length, original + at).first - now);
     throw WrongResult(fmt::format("{}: the variant changed this input, first at {}", spec.name,
-                                  position_text(spec, elements.first + byte / spec.element_bytes)));
+                                  position_text(spec, elements.first + byte / spec.element_bytes)),
+                      Symptom::changed_input);
   }
 }
 

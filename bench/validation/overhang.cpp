@@ -26,11 +26,12 @@ void OverhangWatch::check(double idle_drain_seconds, const std::function<Sample(
   const double allowed = overhang_factor * idle_drain_seconds;
   for (int tries = 0; least_.overhang_seconds > allowed; ++tries) {
     if (tries == overhang_retries) {
-      throw WrongResult(fmt::format(
-          "it works on another stream: its own stream was done after {}, but the GPU went on for "
-          "{} more. Queue all work on {}, or join it with an event",
-          core::format_seconds(least_.seconds), core::format_seconds(least_.overhang_seconds),
-          stream));
+      throw WrongResult(fmt::format("it works on another stream: its own stream was done after {}, "
+                                    "but the GPU went on for "
+                                    "{} more. Queue all work on {}, or join it with an event",
+                                    core::format_seconds(least_.seconds),
+                                    core::format_seconds(least_.overhang_seconds), stream),
+                        Symptom::wrong_stream);
     }
     note(call());
   }

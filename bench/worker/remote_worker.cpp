@@ -102,7 +102,8 @@ class RemoteWorker final : public Worker {
     const std::string message = reply["message"];
     if (reply["error"] == "usage") throw UsageError(message);
     if (reply["error"] == "machine") throw MachineError(message);
-    throw CaseFailure(reply["verdict"], message);
+    if (reply["error"] == "unexpected") throw std::runtime_error("a worker failed: " + message);
+    throw CaseFailure(reply["verdict"], message, reply.value("symptom", Symptom::other));
   }
 
   Json await_reply(Allowance& allowance) {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 #include <thread>
 
 #include <fcntl.h>
@@ -48,13 +49,20 @@ Json reply_to(Worker& worker, const Json& request) {
   try {
     return {{"answer", answer(worker, request)}};
   } catch (const CaseFailure& failure) {
-    return {{"error", "case"}, {"verdict", failure.verdict}, {"message", failure.what()}};
+    return {{"error", "case"},
+            {"verdict", failure.verdict},
+            {"symptom", failure.symptom},
+            {"message", failure.what()}};
   } catch (const UsageError& error) {
     return {{"error", "usage"}, {"message", error.what()}};
   } catch (const std::bad_alloc&) {
     return {{"error", "machine"}, {"message", "out of memory"}};
-  } catch (const std::exception& error) {
+  } catch (const MachineError& error) {
     return {{"error", "machine"}, {"message", error.what()}};
+  } catch (const std::system_error& error) {
+    return {{"error", "machine"}, {"message", error.what()}};  // such as a thread that cannot start
+  } catch (const std::exception& error) {
+    return {{"error", "unexpected"}, {"message", error.what()}};
   }
 }
 

@@ -63,7 +63,7 @@ void Supervisor::open(const Job& job, const Case& chosen) {
       return worker().open(job);
     } catch (const CaseFailure& failure) {
       failed_input_ = input_key(job);
-      input_failure_ = {failure.verdict, failure.what()};
+      input_failure_ = failure.outcome();
     }
   }
   const bool is_refusal = input_failure_.verdict == Verdict::unsupported;
@@ -80,7 +80,7 @@ Outcome Supervisor::run(const Job& job, const Case& chosen) {
     row.id = chosen.id;
     return {.rows = {row}};
   } catch (const CaseFailure& failure) {
-    Outcome outcome{failure.verdict, failure.what()};
+    Outcome outcome = failure.outcome();
     recover(outcome);
     return outcome;
   }

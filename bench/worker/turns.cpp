@@ -97,7 +97,7 @@ std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
   try {
     return turns.run();
   } catch (const CaseFailure& failure) {
-    outcome = {failure.verdict, failure.what()};
+    outcome = failure.outcome();
   }
   const std::size_t index = turns.current();
   entrants[index].supervisor->recover(outcome);

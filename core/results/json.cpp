@@ -93,6 +93,7 @@ void fields(auto& json, Row& row) {
   json.unless_default("machine", row.machine);
   json.unless_default("size_params", row.size_params);
   json.unless_default("items", row.items);
+  json.unless_default("input_digest", row.input_digest);
   json.unrounded("bytes_read", row.bytes_read);
   json.unrounded("bytes_written", row.bytes_written);
   json.unrounded("flops", row.flops);
@@ -142,6 +143,7 @@ void fields(auto& json, Results& results) {
   json.always("partial", results.partial);
   json.unless_default("shard", results.shard);
   json.unless_default("plan", results.plan);
+  json.unless_default("build", results.build);
   json.unless_default("notes", results.notes);
   json.always("machines", results.machines);
 }

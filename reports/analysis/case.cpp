@@ -98,6 +98,12 @@ Interval speed_up_interval(const Case& entry, const Case& rival) {
   return {rival.interval.low / entry.interval.high, rival.interval.high / entry.interval.low};
 }
 
+bool have_different_input(const Case& a, const Case& b) {
+  const std::string& first = a.row().input_digest;
+  const std::string& second = b.row().input_digest;
+  return !first.empty() && !second.empty() && first != second;
+}
+
 bool within_noise(const Case& a, const Case& b) {
   // Under 1%, even tight samples do not repeat from one run to the next.
   return (a.interval.low <= b.interval.high && b.interval.low <= a.interval.high) ||

@@ -54,6 +54,9 @@ const Machine& machine_of(const Results& results, int index);
 /// All zero if either has only one sample.
 Interval speed_up_interval(const Case& entry, const Case& rival);
 
+/// Whether two cases are known to have read different data from their input files.
+bool have_different_input(const Case& a, const Case& b);
+
 /// Whether the samples cannot tell two times apart.
 bool within_noise(const Case& a, const Case& b);
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "analysis/change.hpp"
+#include "privacy.hpp"
 #include "text.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/path.hpp"
@@ -48,12 +50,13 @@ bool gates_on_time(const Case& entry, const CompareOptions& options) {
 /// A misspelt name must not quietly narrow the gate.
 void check_selection(const std::vector<CaseChange>& cases, const CompareOptions& options) {
   const auto check = [&](std::string_view what, const Names& wanted, std::string CaseId::* part) {
-    Names known;
-    for (const CaseChange& entry : cases) add_once(known, entry.id.*part);
+    std::set<std::string> known;
+    for (const CaseChange& entry : cases) known.insert(entry.id.*part);
     for (const std::string& name : wanted) {
-      if (allows(known, name)) continue;
-      throw UsageError(printable(fmt::format("neither run has the {} '{}'; they have {}", what,
-                                             name, list_in_words(known, 20))));
+      if (known.contains(name)) continue;
+      throw UsageError(
+          printable(fmt::format("neither run has the {} '{}'; they have {}", what, name,
+                                list_in_words({known.begin(), known.end()}, 20))));
     }
   };
   if (cases.empty()) return;
@@ -107,6 +110,11 @@ CaseChange compare_case(const Case* before, const Case* after, const CompareOpti
     if (after) result.detail = "checked, but not timed";
   } else if (failed_before) {
     result.outcome = Outcome::fixed;
+  } else if (have_different_input(*before, *after)) {
+    result.outcome = Outcome::gone;
+    result.gates = is_selected(result.id, options);
+    result.new_seconds = 0;
+    result.detail = "the new run's input has the same name, but holds other data";
   } else if (result.compared()) {
     compare_times(result, *before, *after, options, estimator);
   }
@@ -225,7 +233,7 @@ Comparison compare_runs(const Results& old_run, const Results& new_run,
                                  options.threshold_percent));
   }
   Comparison comparison;
-  comparison.cases = compare_cases(old_run, new_run, options, estimator);
+  comparison.cases = compare_cases(for_sharing(old_run), for_sharing(new_run), options, estimator);
   check_selection(comparison.cases, options);
   comparison.warnings = warnings_about(old_run, new_run);
   judge(comparison, options);

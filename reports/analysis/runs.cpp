@@ -247,22 +247,25 @@ std::vector<std::pair<const Run&, const Workload&>> runs_with(std::span<const Ru
                                                               std::string_view name) {
   std::vector<std::pair<const Run&, const Workload&>> found;
   for (const Run& run : runs) {
-    const auto workload = std::ranges::find(run.workloads, name, &Workload::name);
-    if (workload != run.workloads.end()) found.emplace_back(run, *workload);
+    const auto named = run.by_name.find(name);
+    if (named != run.by_name.end()) found.emplace_back(run, *named->second);
   }
   return found;
 }
 
 void check_baseline(std::span<const Results> runs, const ReportOptions& options) {
-  std::vector<std::string> variants;
+  if (options.baseline.empty()) return;
+  std::set<std::string> variants;
   for (const Results& results : runs) {
-    for (const Row& row : results.rows) add_once(variants, row.id.variant);
-    for (const Failure& failure : results.failures) add_once(variants, failure.id.variant);
+    for (const Row& row : results.rows) variants.insert(row.id.variant);
+    for (const Failure& failure : results.failures) variants.insert(failure.id.variant);
   }
-  if (options.baseline.empty() || std::ranges::count(variants, options.baseline) > 0) return;
+  if (variants.contains(options.baseline)) return;
   throw UsageError(
       printable("the baseline '" + options.baseline + "' is not in the results" +
-                (variants.empty() ? "" : ", which hold " + list_in_words(variants, 20))));
+                (variants.empty()
+                     ? ""
+                     : ", which hold " + list_in_words({variants.begin(), variants.end()}, 20))));
 }
 
 std::vector<Run> analyse(std::span<const Results> results, const ReportOptions& options) {
@@ -277,6 +280,7 @@ std::vector<Run> analyse(std::span<const Results> results, const ReportOptions& 
         run.workloads.push_back(make_workload(std::move(cases), options));
       }
       std::ranges::stable_sort(run.workloads, {}, &Workload::kind);
+      for (const Workload& workload : run.workloads) run.by_name[workload.name] = &workload;
     }
   }
   label_runs(runs);

@@ -74,6 +74,7 @@ struct Run {
   std::string label;  // the GPU's name, and whatever else tells this run from the others
   std::vector<int> machines;
   std::vector<Workload> workloads;
+  std::map<std::string_view, const Workload*> by_name;
 
   Run() = default;
   Run(Run&&) = default;  // a copy's cases would point at the original's baselines

@@ -250,7 +250,9 @@ Table side_by_side_table(std::span<const Run> runs, const std::string& name) {
   std::map<std::string, std::size_t> line_of_case;
   for (const auto& [run, workload] : runs_with(runs, name)) {
     for (const auto& [problem, contest, entry] : cases_of(workload, Sizes::largest)) {
-      const auto [line, is_new] = line_of_case.try_emplace(entry.id->name(), table.lines.size());
+      // Two files of one name may hold different data.
+      const std::string key = entry.id->name() + entry.row().input_digest;
+      const auto [line, is_new] = line_of_case.try_emplace(key, table.lines.size());
       if (is_new) {
         table.add({words("variant", entry.label()), words("path", contest.label)}, problem.label);
         for (const Run& each : runs) table.lines.back().cells.push_back({each.label, ""});

@@ -6,6 +6,7 @@
 #include "analysis/flags.hpp"
 #include "analysis/runs.hpp"
 #include "draw/table.hpp"
+#include "privacy.hpp"
 #include "text.hpp"
 #include "warpgauge/core/text.hpp"
 #include "warpgauge/reports/render.hpp"
@@ -120,8 +121,9 @@ std::string param_cell(const Value* value) {
 }  // namespace
 
 std::string render_csv(std::span<const Results> runs, const ReportOptions& options) {
+  const std::vector<Results> shared = for_sharing(runs);
   std::vector<CsvLine> lines;
-  for (const Run& run : analyse(runs, options)) {
+  for (const Run& run : analyse(shared, options)) {
     std::ranges::move(csv_lines(run), std::back_inserter(lines));
   }
   std::vector<std::string> params;

@@ -5,6 +5,7 @@
 #include "analysis/findings.hpp"
 #include "documents/documents.hpp"
 #include "draw/assets.hpp"
+#include "privacy.hpp"
 #include "text.hpp"
 #include "warpgauge/reports/render.hpp"
 
@@ -56,18 +57,15 @@ std::string banner(const ResultsFile& file) {
 }
 
 /// Anchors are numbered, because a name may hold any character.
-std::string anchor(Runs runs, const std::string& name) {
-  const std::vector<std::string> names = workload_names(runs);
-  return fmt::format("workload-{}", std::ranges::find(names, name) - names.begin() + 1);
+std::string anchor(std::size_t number) { return fmt::format("workload-{}", number); }
+
+std::string link_to(std::size_t number, const std::string& name) {
+  return fmt::format("<a href=\"#{}\">{}</a>", anchor(number), escape_xml(name));
 }
 
-std::string link_to(Runs runs, const std::string& name) {
-  return fmt::format("<a href=\"#{}\">{}</a>", anchor(runs, name), escape_xml(name));
-}
-
-std::string card(Runs runs, const Run& run, const Workload& workload) {
-  std::string html = fmt::format("<h3>{}{}</h3>\n", link_to(runs, workload.name),
-                                 runs.size() > 1 ? " · " + escape_xml(run.label) : "");
+std::string card(Runs runs, const Run& run, const Workload& workload, const std::string& link) {
+  std::string html =
+      fmt::format("<h3>{}{}</h3>\n", link, runs.size() > 1 ? " · " + escape_xml(run.label) : "");
   html += element("p", summary_of(workload));
   if (const auto chart = summary_chart(runs, workload)) html += draw(*chart, Medium::page);
   for (const std::string& note : summary_notes(workload)) html += element("p", note, "note");
@@ -89,7 +87,7 @@ std::string charts_html(Runs runs, const std::string& name) {
          fold(count_of(drawn - open, "more chart") + left_out, block("charts", rest));
 }
 
-std::string workload_section(Runs runs, const std::string& name) {
+std::string workload_section(Runs runs, std::size_t number, const std::string& name) {
   std::string html;
   for (const auto& [run, workload] : runs_with(runs, name)) {
     std::string findings;
@@ -111,7 +109,7 @@ std::string workload_section(Runs runs, const std::string& name) {
     html += tables;
   }
   if (html.empty()) html = element("p", "No case has a time.", "caption");
-  return section(anchor(runs, name), name, html);
+  return section(anchor(number), name, html);
 }
 
 std::string cases_section(Runs runs) {
@@ -139,10 +137,13 @@ std::string body(Runs runs) {
   std::string links;
   std::string cards;
   std::string sections;
+  std::size_t number = 0;
   for (const std::string& name : workload_names(runs)) {
-    links += link_to(runs, name);
-    for (const auto& [run, workload] : runs_with(runs, name)) cards += card(runs, run, workload);
-    sections += workload_section(runs, name);
+    const std::string link = link_to(++number, name);
+    links += link;
+    for (const auto& [run, workload] : runs_with(runs, name))
+      cards += card(runs, run, workload, link);
+    sections += workload_section(runs, number, name);
   }
   if (!sections.empty()) {
     links += R"(<a href="#cases">All cases</a>)";
@@ -157,7 +158,8 @@ std::string body(Runs runs) {
 
 }  // namespace
 
-std::string render_html_tables(const Results& results, const ReportOptions& options) {
+std::string render_html_tables(const Results& stored, const ReportOptions& options) {
+  const Results results = for_sharing(stored);
   std::string html;
   for (const Run& run : analyse({&results, 1}, options)) {
     for (const Workload& workload : run.workloads) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/case.hpp"
+#include "privacy.hpp"
 #include "text.hpp"
 #include "warpgauge/reports/render.hpp"
 
@@ -48,7 +49,8 @@ void add_failure(Suite& suite, const Failure& failure) {
 
 }  // namespace
 
-std::string render_junit(const Results& results) {
+std::string render_junit(const Results& stored) {
+  const Results results = for_sharing(stored);
   std::map<std::string, Suite> suites;
   for (const Case& entry : pool_cases(results)) {
     Suite& suite = suites[entry.id->workload];

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -56,10 +57,12 @@ std::vector<ResultsFile> results_files_of(std::span<const Run> runs) {
 
 std::vector<std::string> workload_names(std::span<const Run> runs) {
   std::vector<std::string> names;
+  std::set<std::string_view> seen;
   for (const Kind kind : {Kind::workload, Kind::transfer, Kind::alloc}) {
     for (const Run& run : runs) {
       for (const Workload& workload : run.workloads) {
-        if (workload.kind == kind) add_once(names, workload.name);
+        if (workload.kind == kind && seen.insert(workload.name).second)
+          names.push_back(workload.name);
       }
     }
   }
@@ -86,9 +89,11 @@ Table machine_table(const Run& run) {
     if (!value.empty()) table.add({words("item", item), words("value", value)});
   };
   using M = const Machine&;
-  add("Host",
-      [](M m) { return m.device > 0 ? fmt::format("{}, GPU {}", m.host, m.device) : m.host; });
-  add("GPU", [](M m) { return m.gpu.value_or("none"); });
+  add("Host", [](M m) { return m.host; });
+  add("GPU", [](M m) {
+    return join({m.gpu.value_or("none"), m.device > 0 ? fmt::format("device {}", m.device) : ""},
+                ", ");
+  });
   add("CPU", [](M m) { return join({m.cpu, count_of(m.cores, "core")}, ", "); });
   add("Driver", [](M m) { return m.driver; });
   add("Toolkit", [](M m) { return m.toolkit; });

@@ -1,13 +1,10 @@
-#include <cstdio>
 #include <fstream>
 #include <system_error>
 
-#include <fmt/format.h>
-
 #include "documents/documents.hpp"
-#include "text.hpp"
+#include "privacy.hpp"
+#include "store/foreign_files.hpp"
 #include "warpgauge/core/atomic_file.hpp"
-#include "warpgauge/core/error.hpp"
 
 namespace warpgauge::reports {
 namespace {
@@ -36,24 +33,8 @@ bool is_ours(const fs::path& path, const Signature& signature) {
   return true;
 }
 
-/// Renames report.md to report.kept.md, or to report.kept-2.md if that exists.
-void move_aside(const fs::path& path) {
-  std::error_code error;
-  fs::path kept = fs::path(path).replace_extension(".kept" + path.extension().string());
-  for (int number = 2; fs::exists(fs::symlink_status(kept, error)); ++number) {
-    kept = fs::path(path).replace_extension(
-        fmt::format(".kept-{}{}", number, path.extension().string()));
-  }
-  const std::string fact = printable(path.string()) + " was not written by warpgauge";
-  fs::rename(path, kept, error);
-  if (error) throw UsageError(fact + ", and cannot be moved aside: " + error.message());
-  fmt::print(stderr, "{}, so it is kept as {}\n", fact, printable(kept.filename().string()));
-}
-
 void replace_report(const fs::path& path, std::string_view contents, const Signature& signature) {
-  std::error_code ignored;
-  const bool holds_data = fs::is_regular_file(path, ignored) && !fs::is_empty(path, ignored);
-  if (holds_data && !is_ours(path, signature)) move_aside(path);
+  if (holds_data(path) && !is_ours(path, signature)) move_aside(path);
   write_atomically(path, contents);
 }
 
@@ -77,7 +58,8 @@ void remove_stale_charts(const fs::path& folder, const MarkdownReport& report) {
 
 void write_reports(std::span<const Results> runs, const fs::path& folder,
                    const ReportOptions& options) {
-  const std::vector<Run> analysed = analyse(runs, options);
+  const std::vector<Results> shared = for_sharing(runs);
+  const std::vector<Run> analysed = analyse(shared, options);
   const MarkdownReport markdown = render_markdown(analysed);
   replace_report(folder / "report.html", render_html(analysed), page_signature);
   replace_report(folder / "results.csv", render_csv(runs, options), csv_signature);

@@ -86,6 +86,7 @@ void append(Results& all, const Results& part) {
   all.date = std::min(all.date, part.date);
   if (all.preset != part.preset) all.preset.clear();
   if (all.plan != part.plan) all.plan.clear();
+  if (all.build != part.build) all.build.clear();
 }
 
 }  // namespace
@@ -111,6 +112,7 @@ Merged merge_results(std::span<const MergeInput> inputs) {
   all.preset = first.preset;
   all.seed = first.seed;
   all.plan = first.plan;
+  all.build = first.build;
   if (const std::string missing = sharded ? missing_shards(ordered) : ""; !missing.empty()) {
     all.partial = true;
     merged.warnings.push_back(missing);

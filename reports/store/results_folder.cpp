@@ -1,8 +1,6 @@
 #include "warpgauge/reports/results_folder.hpp"
 
 #include <cerrno>
-#include <fstream>
-#include <iterator>
 #include <system_error>
 
 #include <fcntl.h>
@@ -10,13 +8,31 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "store/foreign_files.hpp"
 #include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/reports/json.hpp"
 
 namespace warpgauge::reports {
+namespace {
 
 namespace fs = std::filesystem;
+
+bool holds_results(const fs::path& file) try {
+  read_results(file);
+  return true;
+} catch (const UsageError&) {
+  return false;
+}
+
+void keep_earlier(const fs::path& file) {
+  if (!holds_results(file)) return move_aside(file);
+  const fs::path previous = file.parent_path() / "results.previous.json";
+  if (holds_data(previous) && !holds_results(previous)) move_aside(previous);
+  copy_atomically(file, previous);
+}
+
+}  // namespace
 
 ResultsFolder::ResultsFolder(const fs::path& folder) : file_(folder / "results.json") {
   std::error_code error;
@@ -50,11 +66,7 @@ Results ResultsFolder::take_over() {
 }
 
 void ResultsFolder::save(const Results& results) {
-  if (!is_ours_ && fs::is_regular_file(file_)) {
-    std::ifstream earlier(file_, std::ios::binary);
-    write_atomically(file_.parent_path() / "results.previous.json",
-                     std::string(std::istreambuf_iterator<char>(earlier), {}));
-  }
+  if (!is_ours_ && holds_data(file_)) keep_earlier(file_);
   is_ours_ = true;
   write_atomically(file_, results_text(results));
 }

@@ -64,7 +64,8 @@ TEST_F(Everyday, ThousandsSeparatorsGetANote) {
 TEST_F(Everyday, AnInputFileIsReadOnce) {
   folder.write("in.txt", "7");
   for (const std::string command : {"run", "verify", "compute --output out.csv"}) {
-    exits(0, "rm -f in.txt.reads; test_program " + command + " from-file --input in.txt");
+    exits(0, "rm -f in.txt.reads; test_program " + command +
+                 " from-file --variant rewrites --input in.txt");
     EXPECT_EQ(file("in.txt.reads"), "read\n") << command;
   }
 }

@@ -91,6 +91,15 @@ void quit(Io /*io*/, HostContext& /*context*/) { std::_Exit(0); }
 void fail(Io /*io*/, HostContext& /*context*/) { throw std::runtime_error("it gave up"); }
 void decline(Io /*io*/, HostContext& /*context*/) { throw Unsupported("it needs an even day"); }
 
+void decline_any_items(Io io, HostContext& context) { context.require(io.y.empty(), "no items"); }
+
+/// Smaller sizes have another bug.
+template <void (*OnSmall)(Io, HostContext&)>
+void overrun_from_129(Io io, HostContext& context) {
+  if (io.y.size() >= 129) return overrun(io, context);
+  OnSmall(io, context);
+}
+
 /// Waits while the file that STALL_FILE names exists, and writes its process id there. It lets
 /// n = 50 pass, so that a run can have finished cases by then.
 void stall(Io io, HostContext& /*context*/) {
@@ -138,6 +147,9 @@ const std::vector<Variant<Negate>> variants{
     {"quits", after_solving<quit>},
     {"throws", after_solving<fail>},
     {"declines", after_solving<decline>},
+    {"takes-no-items", after_solving<decline_any_items>},
+    {"overruns-or-throws", after_solving<overrun_from_129<fail>>},
+    {"overruns-or-spoils", after_solving<overrun_from_129<spoil_17>>},
     {"stalls", after_solving<stall>},
     {"idles", as_variant<nothing>},
     {"skips-17", as_variant<skip_17>},

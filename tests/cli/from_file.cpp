@@ -46,8 +46,14 @@ void rewrites(FromFile::Io<Host> io, const FromFile::Params& params, Context<Hos
   if (const char* file = std::getenv("REWRITE")) std::ofstream(file) << 8;
 }
 
+void adds_one(FromFile::Io<Host> io, const FromFile::Params& /*params*/,
+              Context<Host>& /*context*/) {
+  io.out[0] = io.in[0] + 1;
+}
+
 const Workload<FromFile> workload{"from-file"};
 const Variant<FromFile> variant{"rewrites", rewrites};
+const Variant<FromFile> wrong_variant{"adds-one", adds_one};
 
 }  // namespace
 }  // namespace warpgauge

@@ -10,6 +10,12 @@ namespace {
 using testing::Contains;
 using Turns = Program;
 
+/// Exit status 1 alone could as well come from a crash.
+testing::Matcher<reports::Failure> is_wrong_with(const std::string& diagnosis) {
+  return testing::AllOf(testing::Field(&reports::Failure::status, "wrong"),
+                        testing::Field(&reports::Failure::message, HasSubstr(diagnosis)));
+}
+
 TEST_F(Turns, EachRivalKeepsItsOwnVerdict) {
   exits(1,
         "test_program run negate --variant "
@@ -17,7 +23,9 @@ TEST_F(Turns, EachRivalKeepsItsOwnVerdict) {
   const reports::Results run = results();
   ASSERT_EQ(run.rows.size(), 2U);
   for (const reports::Row& row : run.rows) EXPECT_TRUE(row.reproducible);
-  EXPECT_EQ(run.failures.size(), 3U);
+  EXPECT_THAT(run.failures, testing::UnorderedElementsAre(is_wrong_with("got 42"),
+                                                          is_wrong_with("changed this input"),
+                                                          is_wrong_with("written out of bounds")));
   EXPECT_EQ(run.skipped.size(), 1U);
 }
 
@@ -25,6 +33,7 @@ TEST_F(Turns, DamageThatARivalFindsIsBlamedOnItsCause) {
   exits(1, "test_program run negate --variant right,overruns-later,reference");
   EXPECT_EQ(results().rows.size(), 2U);
   EXPECT_EQ(results().failures.at(0).id.variant, "overruns-later");
+  EXPECT_THAT(results().failures, testing::ElementsAre(is_wrong_with("written out of bounds")));
 }
 
 TEST_F(Turns, ProgramsAreComparedByTheirOwnCases) {
@@ -37,7 +46,7 @@ TEST_F(Turns, ProgramsAreComparedByTheirOwnCases) {
   // The second program lacks the first one's own workloads.
   EXPECT_THAT(
       exits(1, compare + "$1/../warpgauge --path cpu --benchmark_filter 'negate/right|ring/ref'"),
-      HasSubstr("negate/right/cpu"));
+      HasSubstr("FAIL: gone\n  negate/right/cpu"));
   EXPECT_THAT(exits(2, compare + "missing"), HasSubstr("missing is not a program"));
   EXPECT_THAT(exits(3, compare + "/bin/true --path cpu"), HasSubstr("/bin/true: "));
 }
@@ -86,6 +95,7 @@ class Launches : public Program {
 TEST_F(Launches, WhatAGraphReplaysIsValidated) {
   for (const std::string cache : {"cold", "warm"}) {
     exits(1, "test_program run add-one --variant wrong-in-a-graph --launch graph --cache " + cache);
+    EXPECT_THAT(results().failures, testing::ElementsAre(is_wrong_with("elements are wrong")));
     EXPECT_THAT(results().failures.at(0).reproduce, HasSubstr("--launch=graph"));
   }
 }
@@ -108,6 +118,8 @@ TEST_F(Launches, WorkOnTheWrongStreamGetsNoTimeInABatch) {
   for (const std::string launch : {"stream", "graph"}) {
     exits(1, "test_program run spin --variant default-stream --param microseconds=0 --launch " +
                  launch);
+    EXPECT_THAT(results().rows, testing::IsEmpty());
+    EXPECT_THAT(results().failures, testing::ElementsAre(is_wrong_with("another stream")));
   }
 }
 

@@ -56,12 +56,14 @@ class Interruption : public Program, public testing::WithParamInterface<int> {};
 
 TEST_P(Interruption, LeavesPartialResultsAndNoWorkerAndResumeFinishes) {
   const std::string run =
-      "test_program run negate --variant right,stalls,reference --param n=50,100";
+      "test_program run negate --variant right,stalls,reference --param n=50,100 --junit junit.xml";
+  exits(0, "warpgauge run ring --path cpu --param n=10 --junit junit.xml");
   folder.write("stall", "");
   bench::Process process(command("echo $$ > parent; STALL_FILE=stall exec " + run),
                          {.output = folder / "log"});
-  ASSERT_TRUE(eventually(
-      [&] { return file("stall").ends_with('\n') && !file("results/results.json").empty(); }));
+  ASSERT_TRUE(eventually([&] {
+    return file("stall").ends_with('\n') && file("junit.xml").find("negate") != std::string::npos;
+  }));
   kill(std::stoi(file("parent")), GetParam());
   const int status = process.wait();
   EXPECT_EQ(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), 128 + GetParam());
@@ -70,13 +72,23 @@ TEST_P(Interruption, LeavesPartialResultsAndNoWorkerAndResumeFinishes) {
   const reports::Results partial = results();
   EXPECT_TRUE(partial.partial);
   ASSERT_EQ(partial.rows.size(), 3U);
+  for (const std::string report : {"report.md", "report.html", "results.csv"}) {
+    EXPECT_THAT(file("results/" + report), HasSubstr("negate"));
+    EXPECT_THAT(file("results/" + report), Not(HasSubstr("spacing")));  // a parameter of `ring`
+  }
 
   EXPECT_THAT(exits(2, run + " --resume --seed 2"), HasSubstr("of another run"));
-  exits(0, run + " --resume");
+  EXPECT_THAT(
+      exits(2, "cp $1/test_program . && echo edit >>test_program && ./" + run + " --resume"),
+      HasSubstr("from another build"));
+  const int cores = partial.machines.at(0).cores;
+  exits(0, "OMP_NUM_THREADS=" + std::to_string(cores > 1 ? 1 : 2) + " " + run + " --resume");
   const reports::Results finished = results();
   EXPECT_FALSE(finished.partial);
   ASSERT_EQ(finished.rows.size(), 6U);
   EXPECT_EQ(finished.rows[0].samples_seconds, partial.rows[0].samples_seconds);
+  EXPECT_EQ(finished.machines.at(finished.rows.front().machine).cores, cores);
+  EXPECT_NE(finished.machines.at(finished.rows.back().machine).cores, cores);
 }
 
 INSTANTIATE_TEST_SUITE_P(BySignal, Interruption, testing::Values(SIGINT, SIGTERM, SIGKILL));

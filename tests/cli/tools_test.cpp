@@ -58,13 +58,16 @@ class ToolsOnGpu : public Program {
   void SetUp() override { SKIP_WITHOUT_GPU(); }
 };
 
-/// A machine may lack a tool, or may not let it use the GPU. The program then exits with 3.
-#define SKIP_IF_THE_MACHINE_REFUSES(ran) \
-  if ((ran).status == 3) GTEST_SKIP() << (ran).text
+/// A machine may lack a tool, or may not let it use the GPU. No other error excuses a test.
+bool machine_refused(const Ran& ran) {
+  const auto says = [&](const char* words) { return ran.text.find(words) != std::string::npos; };
+  return ran.status == 3 && (says("was not found; ") || says("cannot work on this machine") ||
+                             says("the driver refuses performance counters"));
+}
 
 TEST_F(ToolsOnGpu, SanitizePassesARightVariantAndCatchesAStrayRead) {
   const Ran right = shell("test_program verify spin --variant plain --sanitize --junit j.xml");
-  SKIP_IF_THE_MACHINE_REFUSES(right);
+  if (machine_refused(right)) GTEST_SKIP() << right.text;
   EXPECT_EQ(right.status, 0) << right.text;
   for (const char* tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
     EXPECT_THAT(file("j.xml"), HasSubstr(std::string("sanitizer:") + tool));
@@ -89,7 +92,7 @@ while [ "${1#--}" != "$1" ]; do shift; done
 
 TEST_F(ToolsOnGpu, CountersJoinTheDeviceRowsOnly) {
   const Ran ran = shell("warpgauge run ring --variant tuned --path device,mapped --counters");
-  SKIP_IF_THE_MACHINE_REFUSES(ran);
+  if (machine_refused(ran)) GTEST_SKIP() << ran.text;
   ASSERT_EQ(ran.status, 0) << ran.text;
   const reports::Results run = results();
   ASSERT_EQ(run.rows.at(0).counters.size(), 1U);

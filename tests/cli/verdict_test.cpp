@@ -84,8 +84,28 @@ TEST_F(Verdicts, AVariantThatDeclinesIsSkippedAndNeverPassed) {
   exits(0, "test_program run negate --variant declines,right");
   EXPECT_EQ(results().skipped.at(0).reason, "it needs an even day");
   exits(3, "test_program run negate --variant declines");
-  exits(3, "test_program verify negate --variant declines");
   exits(3, "test_program compute negate --variant declines --output answer.csv");
+}
+
+TEST_F(Verdicts, VerifyFailsAVariantOfWhichItRanNothing) {
+  const std::string verify = "test_program verify negate --junit j.xml --variant ";
+  for (const std::string variants : {"declines", "right,declines"}) {
+    EXPECT_THAT(exits(1, verify + variants), HasSubstr("FAILED (unchecked) negate/declines/cpu"));
+    EXPECT_THAT(file("j.xml"), HasSubstr("skipped with: it needs an even day"));
+  }
+  EXPECT_THAT(exits(1, verify + "takes-no-items"), HasSubstr("nothing was checked"));
+  exits(0, verify + "takes-no-items --param n=0");
+  EXPECT_THAT(exits(2, "warpgauge verify compact --variant tuned,cub --path cpu"),
+              HasSubstr("the variant cub cannot be verified"));
+}
+
+TEST_F(Verdicts, ShrinkingKeepsTheBug) {
+  for (const std::string variant : {"overruns-or-throws", "overruns-or-spoils"}) {
+    const std::string text =
+        exits(1, "test_program verify negate --param n=200 --variant " + variant);
+    EXPECT_THAT(text.substr(text.find("FAILED")),
+                testing::AllOf(HasSubstr("/n:129"), HasSubstr("written out of bounds")));
+  }
 }
 
 TEST_F(Verdicts, ComputeWritesNoWrongAnswer) {

@@ -28,30 +28,30 @@ class Compaction : public test::EveryVariant {
 TEST_P(Compaction, TenPointsOnTheDiagonalLeaveFiveToNine) {
   const auto table = kept("0,0,0\n1,1,1\n2,2,2\n3,3,3\n4,4,4\n5,5,5\n6,6,6\n7,7,7\n8,8,8\n9,9,9\n");
   for (const char* axis : {"x", "y", "z"}) {
-    EXPECT_THAT(column<float>(table, axis), ElementsAre(5, 6, 7, 8, 9));
+    EXPECT_THAT(column<double>(table, axis), ElementsAre(5, 6, 7, 8, 9));
   }
 }
 
 TEST_P(Compaction, OneHighCoordinateKeepsAPointAndOrderIsStable) {
   const auto table = kept("0,0,3\n1,1,1\n0,2,0\n4,0,0\n", "threshold=2");
-  EXPECT_THAT(column<float>(table, "x"), ElementsAre(0, 0, 4));
-  EXPECT_THAT(column<float>(table, "y"), ElementsAre(0, 2, 0));
-  EXPECT_THAT(column<float>(table, "z"), ElementsAre(3, 0, 0));
+  EXPECT_THAT(column<double>(table, "x"), ElementsAre(0, 0, 4));
+  EXPECT_THAT(column<double>(table, "y"), ElementsAre(0, 2, 0));
+  EXPECT_THAT(column<double>(table, "z"), ElementsAre(3, 0, 0));
 }
 
 TEST_P(Compaction, NanIsNotBelowAnything) {
-  EXPECT_THAT(column<float>(kept("nan,0,0\n-inf,0,0\ninf,0,0\n"), "x"),
+  EXPECT_THAT(column<double>(kept("nan,0,0\n-inf,0,0\ninf,0,0\n"), "x"),
               ElementsAre(IsNan(), HUGE_VALF));
 }
 
 TEST_P(Compaction, NoneKeptAndNoneGivenAreEmpty) {
-  EXPECT_THAT(column<float>(kept("1,2,3\n"), "x"), IsEmpty());
-  EXPECT_THAT(column<float>(kept(""), "x"), IsEmpty());
+  EXPECT_THAT(column<double>(kept("1,2,3\n"), "x"), IsEmpty());
+  EXPECT_THAT(column<double>(kept(""), "x"), IsEmpty());
 }
 
 TEST_P(Compaction, KeepIsTheShareOfGeneratedPointsThatStay) {
   const auto count = [](const char* params) {
-    return static_cast<double>(column<float>(GetParam().answer(params), "x").size());
+    return static_cast<double>(column<double>(GetParam().answer(params), "x").size());
   };
   EXPECT_EQ(count("n=10000 keep=0"), 0);
   EXPECT_EQ(count("n=10000 keep=1 threshold=-1e30"), 10000);

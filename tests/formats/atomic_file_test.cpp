@@ -23,6 +23,22 @@ TEST(AtomicFile, MessagesInTheSameLogDoNotOverwriteAnAnswer) {
   }
 }
 
+TEST(AtomicFile, AReplacedFileKeepsItsModeAndACopyTakesItsSources) {
+  namespace fs = std::filesystem;
+  for (const auto mode : {fs::perms{0600}, fs::perms{0664}, fs::perms{0755}}) {
+    const ScratchFolder folder;
+    write_atomically(folder / "file", "old");
+    fs::permissions(folder / "file", mode);
+    fs::create_symlink("file", folder / "link");
+    write_atomically(folder / "link", "new");
+    copy_atomically(folder / "file", folder / "copy");
+    for (const char* name : {"file", "copy"}) {
+      EXPECT_EQ(load(folder / name).bytes, "new");
+      EXPECT_EQ(fs::status(folder / name).permissions(), mode);
+    }
+  }
+}
+
 // Node.js and systemd give a program a socket for its standard output.
 TEST(AtomicFile, ADescriptorMayBeASocket) {
   std::array<int, 2> ends{};

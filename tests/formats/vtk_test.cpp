@@ -86,14 +86,15 @@ TEST(Vtk, AMeshCutAnywhereIsRefused) {
       binary + mesh + "POINTS 8 float\n" + binary_corners<float>() + binary_cells + binary_types;
   for (const std::string& contents : {whole.substr(0, whole.size() - 1), whole_binary}) {
     for (std::size_t size = 0; size < contents.size(); ++size) {
-      expect_refusals(parse_hex_mesh, {{contents.substr(0, size), "f:"}});
+      expect_refusals([](const Input& input) { parse_hex_mesh(input); },
+                      {{contents.substr(0, size), "f:"}});
     }
   }
 }
 
 TEST(Vtk, ACountPastTheFilesEndIsRefusedBeforeAnyValueIsRead) {
   expect_refusals(
-      parse_hex_mesh,
+      [](const Input& input) { parse_hex_mesh(input); },
       {{ascii + mesh + "POINTS 2000000000 float\n0 0 0\n", "f:5: the file is cut off: POINTS"},
        {ascii + mesh + points + "CELLS 1 2000000000\n1 0\n", "f:8: the file is cut off: CELLS"},
        {binary + mesh + "FIELD f 1\na 2000000000 2000000000 double\n",
@@ -105,7 +106,7 @@ TEST(Vtk, ACountPastTheFilesEndIsRefusedBeforeAnyValueIsRead) {
 TEST(Vtk, FaultsAreRefusedWithTheirLine) {
   const std::string start = ascii + mesh + points;
   expect_refusals(
-      parse_hex_mesh,
+      [](const Input& input) { parse_hex_mesh(input); },
       {{start + "CELLS 2 14\n4 0 1 2 4\n8 0 1 3 2 4 5 8 6\n" + types,
         "f:10: cell 1 has point id 8, outside the mesh's [0, 8)"},
        {start + "CELLS 2 14\n4 0 1 2 -1\n8 0 1 3 2 4 5 7 6\n" + types,

@@ -1,4 +1,4 @@
-// The library's calls, Google Benchmark, GoogleTest and `measure`, in a process that is the user's.
+// The library's calls, Google Benchmark and GoogleTest, in a process that is the user's.
 
 #include <algorithm>
 #include <sstream>
@@ -14,7 +14,6 @@
 #include "warpgauge/benchmark.hpp"
 #include "warpgauge/gtest.hpp"
 #include "warpgauge/kernels/cuda.hpp"
-#include "warpgauge/measure.hpp"
 
 namespace warpgauge {
 namespace {
@@ -196,7 +195,7 @@ TEST(Additions, AreWhatARegistryHoldsBeyondTheBuiltins) {
   EXPECT_THAT(bench::additions_to_builtins(registry).workloads, testing::IsEmpty());
 
   const WorkloadEntry& ring = registry.workload("ring");
-  registry.workload_of(ring.io_type, "mine")
+  registry.workload_of(ring.key, "mine")
       .add({.name = "mine", .on_device = ring.variant("tuned").on_device});
   add_workload<Copy>(registry, "copy").variant("tuned", on_gpu).variant("right", right);
   const bench::Additions added = bench::additions_to_builtins(registry);
@@ -206,26 +205,31 @@ TEST(Additions, AreWhatARegistryHoldsBeyondTheBuiltins) {
   EXPECT_THAT(added.cpu_variants, testing::ElementsAre("right"));
 }
 
-TEST(Measure, TimesHostCodeAndSaysThatItIsUnvalidated) {
-  int calls = 0;
-  const Measurement time = measure([&] { ++calls; }, {.limits = {.fixed_samples = 9}});
-  EXPECT_EQ(time.samples_seconds.size(), 9U);
-  EXPECT_GT(calls, 9);  // It warms up first.
-  std::vector<double> sorted = time.samples_seconds;
-  std::ranges::sort(sorted);
-  EXPECT_EQ(time.median_seconds, sorted[4]);
-  EXPECT_THAT(time.text(), HasSubstr("9 samples (unvalidated)"));
-}
+struct CopyAgain : Copy {};
+struct Unregistered : Copy {};
+/// Like a base class, this has an Io and no reference.
+struct CopyShape {
+  using Params = Copy::Params;
+  template <class Space>
+  using Io = Copy::Io<Space>;
+};
 
-TEST(Measure, QueuesTheWorkOnTheCallersStream) {
-  SKIP_WITHOUT_GPU();
-  const Stream mine;
-  const auto memory = allocate_device(1 << 20);
-  const auto clear_memory = [&](cudaStream_t stream) {
-    EXPECT_EQ(stream, mine.get());
-    check(cudaMemsetAsync(memory.get(), 0, 1 << 20, stream), "clearing");
+TEST(Registration, AVariantJoinsTheWorkloadOfItsOwnTypeAndNoOther) {
+  Registry registry;
+  const auto joined = [&]<class W>(W) {
+    try {
+      return registry.workload_of(detail::Registered<W>::key(), "mine").name;
+    } catch (const UsageError& error) {
+      return std::string(error.what());
+    }
   };
-  EXPECT_GT(measure(clear_memory, {.stream = mine.get()}).median_seconds, 0);
+  add_workload<Copy>(registry, "copy");
+  EXPECT_EQ(joined(CopyShape{}), "copy");
+  add_workload<CopyAgain>(registry, "again");
+  EXPECT_EQ(joined(Copy{}), "copy");
+  EXPECT_EQ(joined(CopyAgain{}), "again");
+  EXPECT_THAT(joined(Unregistered{}), HasSubstr("belongs to no workload"));
+  EXPECT_THAT(joined(CopyShape{}), HasSubstr("could belong to 'copy' or 'again'"));
 }
 
 }  // namespace

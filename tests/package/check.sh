@@ -123,6 +123,9 @@ VARIANT
   try_builds_only_what_changed
   try_stops_cleanly
   try_warns_of_a_weak_check
+  printf '\xEF\xBB\xBF#include <string_view>\nstatic_assert(std::string_view(__FILE__) == "%s" && __LINE__ == 2);\n' \
+    "my kernels/named.cpp" >"my kernels/named.cpp"
+  expect 2 "registers no Variant" warpgauge try "my kernels/named.cpp"
   echo 'int broken = undeclared;' >broken.cu
   expect 2 'broken.cu(1): error: identifier "undeclared" is undefined' warpgauge try broken.cu
 }

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,19 @@ def test_save_writes_the_reports_and_keeps_the_last_results(
     assert (folder / "results.previous.json").read_text() == first
     with pytest.raises(OSError, match="report.md"):
         results.save(folder / "report.md")
+
+
+def test_only_the_scripts_name_is_saved(tmp_path: Path) -> None:
+    script = tmp_path / "secret-folder" / "bench.py"
+    script.parent.mkdir()
+    script.write_text(
+        "import numpy as np, warpgauge\n"
+        "warpgauge.compare({'a': np.sort}, (np.ones(9),), np.sort).save('saved')\n"
+    )
+    subprocess.run([sys.executable, script, "--token", "secret"], cwd=tmp_path, check=True)
+    assert "bench.py" in (tmp_path / "saved" / "report.md").read_text()
+    for saved in (tmp_path / "saved").glob("*.*"):
+        assert "secret" not in saved.read_text()
 
 
 def test_save_spares_a_folder_that_a_run_holds(results: warpgauge.Results, tmp_path: Path) -> None:

@@ -13,6 +13,7 @@
 #include "object_cache.hpp"
 #include "printing.hpp"
 #include "warpgauge/bench/process.hpp"
+#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/parallel.hpp"
 
@@ -83,6 +84,16 @@ class Compiler {
   bench::Process process_;
 };
 
+/// The source's text, with a line before it that keeps its name in `__FILE__` and in messages.
+std::string under_own_name(const fs::path& source) {
+  std::string name;
+  for (const unsigned char letter : source.string()) name += fmt::format("\\{:03o}", letter);
+  const std::string text = bench::file_text(source);
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  return fmt::format("#line 1 \"{}\"\n{}", name,
+                     text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+}
+
 /// A source that is being compiled. nvcc puts its file names through a shell, so it works in a
 /// folder of ours, on plain names.
 class Compilation {
@@ -108,7 +119,7 @@ class Compilation {
     fs::path name = source_;
     if (!is_plain || source_.extension() != ".cu") {
       name = folder_ / fmt::format("kernel{}.cu", folder_.filename().string());
-      fs::copy_file(source_, name);
+      write_atomically(name, under_own_name(source_));
     }
     return {"-c",
             name,

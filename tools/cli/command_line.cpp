@@ -7,6 +7,8 @@
 #include <string_view>
 
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "commands.hpp"
 #include "interruption.hpp"
@@ -99,10 +101,11 @@ int blame_machine(const char* message) {
 
 /// A full disk loses what was printed, but a reader that has left wanted no more.
 void require_printed() {
-  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) &&
-      std::filesystem::is_regular_file("/dev/stdout")) {
-    throw MachineError("cannot write the standard output");
-  }
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  struct stat output{};
+  fstat(STDOUT_FILENO, &output);
+  if (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode)) return;
+  throw MachineError("cannot write the standard output; is the disk full?");
 }
 
 }  // namespace

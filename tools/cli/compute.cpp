@@ -23,6 +23,7 @@ int compute_command(const Invocation& call) {
   const std::string& input = setup.selection.input;
   std::error_code ignored;
   if (!output.ends_with('/')) {
+    formats::require_table_name(output);
     require_safe_targets({output}, {input});
   } else if (std::filesystem::equivalent(output, input, ignored)) {
     throw UsageError("cannot write " + output + ": that could overwrite the input");

@@ -41,11 +41,10 @@ const Variant<{type}> variant{{"mine", mine}};
 }}  // namespace
 )";
 
-/// "Compact", from the type "warpgauge::Compact::Io<warpgauge::Host>".
+/// "Compact", from the type "warpgauge::Compact".
 std::string problem_type(const WorkloadEntry& workload) {
-  const std::string name = boost::core::demangle(workload.io_type.name());
-  const std::size_t first = name.find("::") + 2;
-  return name.substr(first, name.find("::Io<") - first);
+  const std::string name = boost::core::demangle(workload.key.type.name());
+  return name.substr(name.rfind(':') + 1);
 }
 
 std::string describe(const BufferSpec& buffer) {

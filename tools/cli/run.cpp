@@ -16,6 +16,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string render_as(const std::string& format, const core::Results& results,
+                      const reports::ReportOptions& options) {
+  if (format == "json") return reports::results_text(results);
+  if (format == "csv") return reports::render_csv({&results, 1}, options);
+  return reports::render_tables(results, options);
+}
+
+/// Writes the reports, and those of the files that options name for which `is_due` holds.
+void write_outputs(const core::Results& results, const Outputs& outputs,
+                   bool (*is_due)(const std::string& file)) {
+  reports::write_reports({&results, 1}, outputs.folder, outputs.report);
+  if (is_due(outputs.junit)) write_atomically(outputs.junit, reports::render_junit(results));
+  if (is_due(outputs.copy)) {
+    write_atomically(outputs.copy, render_as(outputs.copy_format, results, outputs.report));
+  }
+}
+
+bool is_named(const std::string& file) { return !file.empty(); }
+
+/// Unlike a pipe or /dev/stdout, such a file can be written again when the run ends.
+bool is_replaceable(const std::string& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(fs::symlink_status(file, ignored));
+}
+
 /// Shows the progress, and keeps results.json current, so that a killed run can resume.
 class SavingObserver final : public Progress {
  public:
@@ -42,7 +67,9 @@ class SavingObserver final : public Progress {
 
   void ending_early(const core::Results& results) override {
     erase();
-    if (!results.rows.empty() || !results.failures.empty()) folder_.save(results);
+    if (results.rows.empty() && results.failures.empty()) return;
+    folder_.save(results);
+    write_outputs(results, outputs_, is_replaceable);
   }
 
  private:
@@ -52,9 +79,12 @@ class SavingObserver final : public Progress {
     const std::size_t cases = results.rows.size() + results.failures.size();
     if (cases == cases_saved_) return;
     if (since_saved_.seconds() < run_time_per_save_time * seconds_to_save_) return;
+    const bool replaces_earlier_run = !folder_.is_ours();
     const bench::Stopwatch watch;
     folder_.save(results);
-    seconds_to_save_ = watch.seconds();
+    if (!replaces_earlier_run) seconds_to_save_ = watch.seconds();
+    // If this run is killed, the earlier one's reports must not stand beside its results.
+    if (replaces_earlier_run) write_outputs(results, outputs_, is_replaceable);
     since_saved_ = {};
     cases_saved_ = cases;
   }
@@ -77,21 +107,10 @@ Files targets_of(const Outputs& outputs) {
   return targets;
 }
 
-std::string render_as(const std::string& format, const core::Results& results,
-                      const reports::ReportOptions& options) {
-  if (format == "json") return reports::results_text(results);
-  if (format == "csv") return reports::render_csv({&results, 1}, options);
-  return reports::render_tables(results, options);
-}
-
 void publish(const core::Results& results, const Outputs& outputs) {
   print_to(stdout, "{}", render_as(outputs.format, results, outputs.report));
   std::fflush(stdout);
-  reports::write_reports({&results, 1}, outputs.folder, outputs.report);
-  if (!outputs.junit.empty()) write_atomically(outputs.junit, reports::render_junit(results));
-  if (!outputs.copy.empty()) {
-    write_atomically(outputs.copy, render_as(outputs.copy_format, results, outputs.report));
-  }
+  write_outputs(results, outputs, is_named);
   print_to(stderr, "\nWrote results.json, results.csv, report.md and report.html in {}\n",
            outputs.folder);
 }

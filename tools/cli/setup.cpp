@@ -101,6 +101,9 @@ void hold_piped_input(Setup& setup) {
   setup.piped_input = std::make_shared<bench::TemporaryFolder>();
   const auto copy = *setup.piped_input / std::filesystem::path(input).filename();
   write_atomically(copy, formats::load(input).bytes);
+  // Only a named pipe is still there for the next command.
+  const bool is_named = !input.starts_with("/dev/") && !input.starts_with("/proc/");
+  setup.options.piped_input = is_named ? input : "-";
   input = copy;
 }
 

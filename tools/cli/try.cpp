@@ -28,17 +28,22 @@ std::string weak_checks(const Arguments& workloads, double timeout_seconds) {
   return bench::file_text(folder / "log");
 }
 
-/// Selects those of the user's variants that this machine can run.
+/// Selects those of the user's variants that this machine can run on the selected paths.
 void select_added_variants(const Invocation& call, const bench::Additions& added, Setup& setup) {
-  if (bench::Supervisor(call.registry, setup.options.settings).inventory().machine.gpu) {
-    setup.selection.variants = added.variants;
-    return;
+  Arguments& paths = setup.selection.paths;
+  if (!bench::Supervisor(call.registry, setup.options.settings).inventory().machine.gpu) {
+    if (added.cpu_variants.empty()) {
+      throw MachineError("it compiles, but its variants need a GPU, and there is none");
+    }
+    if (paths.empty()) paths = {"cpu"};
   }
-  if (added.cpu_variants.empty()) {
-    throw MachineError("it compiles, but its variants need a GPU, and there is none");
-  }
-  setup.selection.variants = added.cpu_variants;
-  if (setup.selection.paths.empty()) setup.selection.paths = {"cpu"};
+  const auto cpu_paths = std::ranges::count(paths, "cpu");
+  Arguments& variants = setup.selection.variants;
+  variants = added.variants;
+  if (paths.empty()) return;
+  if (cpu_paths == 0) variants = added.gpu_variants;
+  if (cpu_paths == std::ssize(paths)) variants = added.cpu_variants;
+  if (variants.empty()) throw UsageError("no variant of the file runs on the selected paths");
 }
 
 /// Verifies what the user's file added, and then races it against the rest.

@@ -88,8 +88,9 @@ void print_summary(const core::Results& results) {
   }
   print_skips(results);
   for (const core::Failure& failure : results.failures) {
-    print_to(stdout, "\nFAILED ({}) {}\n  {}\n  Reproduce: {}\n", failure.status, failure.id.name(),
-             failure.message, failure.reproduce);
+    print_to(stdout, "\nFAILED ({}) {}\n  {}\n", failure.status, failure.id.name(),
+             failure.message);
+    if (!failure.reproduce.empty()) print_to(stdout, "  Reproduce: {}\n", failure.reproduce);
   }
   print_to(stdout, "\n{} passed, {} failed, {} skipped\n", results.rows.size(),
            results.failures.size(), results.skipped.size());

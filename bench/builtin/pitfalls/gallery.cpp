@@ -33,7 +33,7 @@ Registry pitfall_registry() {
   add_workload<GroupSums>(registry, "group-sums").variant("right", group_sums);
   add_workload<RowSoftmax>(registry, "row-softmax").variant("right", row_softmax);
   visit_gallery([&]<class W>(const char*, const std::vector<Exhibit<W>>& exhibits) {
-    WorkloadBuilder<W> workload(registry.workload_of(typeid(detail::IoOf<W, Host>), {}));
+    WorkloadBuilder<W> workload(registry.workload_of(detail::Registered<W>::key(), {}));
     for (const Exhibit<W>& exhibit : exhibits) workload.variant(exhibit.pitfall.name, exhibit.code);
   });
   return registry;

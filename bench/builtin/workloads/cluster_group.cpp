@@ -68,8 +68,8 @@ struct ClusterGroupWorkload : ClusterGroup {
 }  // namespace
 
 void add_cluster_group(Registry& registry) {
-  add_workload<ClusterGroupWorkload>(registry, "cluster-group",
-                                     "bring each cluster's items together")
+  add_workload<ClusterGroupWorkload, ClusterGroup>(registry, "cluster-group",
+                                                   "bring each cluster's items together")
       .variant("naive", cluster_group::naive,
                {.about = "an atomic rank, a scan and a scatter", .for_comparison = true})
       .variant("thrust", {cluster_group::with_thrust<Device>, cluster_group::with_thrust<Host>},

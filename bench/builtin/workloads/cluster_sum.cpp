@@ -137,7 +137,8 @@ struct ClusterSumWorkload : ClusterSum {
 }  // namespace
 
 void add_cluster_sum(Registry& registry) {
-  add_workload<ClusterSumWorkload>(registry, "cluster-sum", "count and add up each cluster's items")
+  add_workload<ClusterSumWorkload, ClusterSum>(registry, "cluster-sum",
+                                               "count and add up each cluster's items")
       .variant("naive", cluster_sum::naive, {.about = "global atomics", .for_comparison = true})
       .variant("grouped", cluster_sum::grouped,
                {.about = "group, then a halving tree in each cluster", .for_comparison = true})

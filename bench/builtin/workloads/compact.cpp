@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <filesystem>
 #include <limits>
+#include <vector>
 
 #include "warpgauge/bench/formats/points.hpp"
 #include "warpgauge/bench/workload.hpp"
@@ -43,6 +46,28 @@ float special_value(float threshold, Dice& dice) {
   return values[dice.below(values.size())];
 }
 
+struct PointsFile {
+  std::filesystem::path path;
+  std::filesystem::file_time_type written;
+  formats::Points points;
+};
+
+/// The index of each kept point. Equal points stay or go together, so the first match is right.
+std::vector<std::int64_t> kept_rows(const Compact::Io<Host>& io) {
+  const auto bits = [](const Point& point) {
+    return std::bit_cast<std::array<std::uint32_t, 3>>(point);
+  };
+  std::vector<std::int64_t> rows;
+  for (std::int64_t row = 0; row < io.x.size() && std::ssize(rows) < io.kept_x.size(); ++row) {
+    const std::int64_t next = std::ssize(rows);
+    if (bits({io.x[row], io.y[row], io.z[row]}) ==
+        bits({io.kept_x[next], io.kept_y[next], io.kept_z[next]})) {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 struct CompactWorkload : Compact {
   static void parameters(Params& params, Parameters& declare) {
     declare.size("n", params.n, "points");
@@ -68,20 +93,29 @@ struct CompactWorkload : Compact {
 
   static constexpr auto reference = reference::compact;
 
-  static formats::Points load(InputFile& file, Params& params) {
+  static PointsFile load(InputFile& file, Params& params) {
     formats::Points points = formats::parse_points(formats::load_with_notes(file.path, file.notes));
     params.n = std::ssize(points.x);
-    return points;
+    return {file.path, std::filesystem::last_write_time(file.path), std::move(points)};
   }
 
-  static void fill(const formats::Points& points, const Io<Host>& io, const Params& /*params*/) {
-    std::ranges::copy(points.x, writable(io.x).begin());
-    std::ranges::copy(points.y, writable(io.y).begin());
-    std::ranges::copy(points.z, writable(io.z).begin());
+  static void fill(const PointsFile& file, const Io<Host>& io, const Params& /*params*/) {
+    std::ranges::copy(file.points.x, writable(io.x).begin());
+    std::ranges::copy(file.points.y, writable(io.y).begin());
+    std::ranges::copy(file.points.z, writable(io.z).begin());
   }
 
-  static formats::Table answer(const Io<Host>& io, const Params& /*params*/) {
-    return {to_column("x", io.kept_x), to_column("y", io.kept_y), to_column("z", io.kept_z)};
+  /// The kernels saw a file's points rounded to float32, so the kept ones are read from it again.
+  static formats::Table answer(const Io<Host>& io, const Params& /*params*/,
+                               const PointsFile* file) {
+    if (file == nullptr) {
+      return {to_column("x", io.kept_x), to_column("y", io.kept_y), to_column("z", io.kept_z)};
+    }
+    formats::Table kept = formats::read_points_as_stored(file->path, kept_rows(io));
+    if (std::filesystem::last_write_time(file->path) != file->written) {
+      throw UsageError(file->path.string() + " has changed since the run began");
+    }
+    return kept;
   }
 
   static Presets presets() {
@@ -105,8 +139,8 @@ struct CompactWorkload : Compact {
 }  // namespace
 
 void add_compact(Registry& registry) {
-  add_workload<CompactWorkload>(registry, "compact",
-                                "drop the points below a threshold, and keep the order")
+  add_workload<CompactWorkload, Compact>(registry, "compact",
+                                         "drop the points below a threshold, and keep the order")
       .variant("naive", compact::naive,
                {.about = "flag, scan and scatter in separate launches", .for_comparison = true})
       .variant("thrust", {compact::with_thrust<Device>, compact::with_thrust<Host>},

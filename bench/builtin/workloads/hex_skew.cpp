@@ -49,7 +49,7 @@ struct HexSkewWorkload : HexSkew {
   static constexpr auto check = reference::check_hex_skew;
 
   static formats::HexMesh load(InputFile& file, Params& params) {
-    formats::HexMesh mesh = formats::read_hex_mesh(file.path);
+    formats::HexMesh mesh = formats::read_hex_mesh(file.path, formats::Placement::near_origin);
     if (!file.was_given("layout")) params.layout = mesh.dimensions ? Layout::grid : Layout::cells;
     if (mesh.dimensions) {
       const auto [x, y, z] = *mesh.dimensions;
@@ -127,7 +127,8 @@ struct HexSkewWorkload : HexSkew {
 
 void add_hex_skew(Registry& registry) {
   const Tunable layers{"layers", {4, 6, 10, 24, 48}};  // the most that a thread climbs in a grid
-  add_workload<HexSkewWorkload>(registry, "hex-skew", "the skewness of each hexahedron of a mesh")
+  add_workload<HexSkewWorkload, HexSkew>(registry, "hex-skew",
+                                         "the skewness of each hexahedron of a mesh")
       .variant(
           "naive", hex_skew::naive,
           {.about = "a thread for each cell, in a 2D grid of 3D blocks", .for_comparison = true})

@@ -88,8 +88,8 @@ struct PairsWorkload : Definition {
   }
 
   static formats::PolygonPairs load(InputFile& file, Params& params) {
-    formats::PolygonPairs pairs =
-        formats::parse_polygon_pairs(formats::load_with_notes(file.path, file.notes));
+    formats::PolygonPairs pairs = formats::parse_polygon_pairs(
+        formats::load_with_notes(file.path, file.notes), formats::Placement::near_origin);
     refuse_huge_coordinates(pairs.a, file);
     refuse_huge_coordinates(pairs.b, file);
     const int needed = std::max(most_vertices(pairs.a), most_vertices(pairs.b));
@@ -144,14 +144,22 @@ struct PolygonWorkload : PairsWorkload<OverlapPolygon> {
     reference::check_polygons(got, expected, params, checker);
   }
 
-  static formats::Table answer(const HostIo& io, const Params& params) {
+  static formats::PolygonPairs load(InputFile& file, Params& params) {
+    formats::PolygonPairs pairs = PairsWorkload::load(file, params);
+    file.outputs_are_moved = std::ranges::any_of(
+        pairs.origins, [](const formats::Origin& origin) { return origin != formats::Origin{}; });
+    return pairs;
+  }
+
+  static formats::Table answer(const HostIo& io, const Params& params,
+                               const formats::PolygonPairs* file) {
     std::vector<std::string> texts(static_cast<std::size_t>(params.n));
     parallel_for(params.n, [&](std::int64_t i) {
       std::vector<formats::Vertex> corners;
       for (const Vertex corner : io.polygon.subview(i * 2 * params.vertices, io.corners[i])) {
         corners.push_back({corner.x, corner.y});
       }
-      texts[i] = formats::to_wkt(corners);
+      texts[i] = formats::to_wkt(corners, file != nullptr ? file->origins[i] : formats::Origin{});
     });
     return {to_column("area", io.area), {"polygon", std::move(texts)}};
   }
@@ -168,7 +176,8 @@ constexpr const char* about_naive = "collect crossings and contained vertices, o
 }  // namespace
 
 void add_overlap(Registry& registry) {
-  add_workload<AreaWorkload>(registry, "overlap", "the area that two convex polygons share")
+  add_workload<AreaWorkload, Overlap>(registry, "overlap",
+                                      "the area that two convex polygons share")
       .variant("naive", overlap::naive, {.about = about_naive, .for_comparison = true})
       .variant("thrust", {overlap::with_thrust<Device>, overlap::with_thrust<Host>},
                {.about = "tabulate with the strip sum"})
@@ -177,8 +186,8 @@ void add_overlap(Registry& registry) {
 }
 
 void add_overlap_polygon(Registry& registry) {
-  add_workload<PolygonWorkload>(registry, "overlap-polygon",
-                                "the polygon that two convex polygons share, and its area")
+  add_workload<PolygonWorkload, OverlapPolygon>(
+      registry, "overlap-polygon", "the polygon that two convex polygons share, and its area")
       .variant("naive", overlap_polygon::naive, {.about = about_naive, .for_comparison = true})
       .variant("thrust", {overlap_polygon::with_thrust<Device>, overlap_polygon::with_thrust<Host>},
                {.about = "for_each that clips each pair in local memory"})

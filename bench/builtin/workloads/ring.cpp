@@ -38,7 +38,7 @@ struct RingWorkload : Ring {
 }  // namespace
 
 void add_ring(Registry& registry) {
-  add_workload<RingWorkload>(registry, "ring", "points on a circle")
+  add_workload<RingWorkload, Ring>(registry, "ring", "points on a circle")
       .variant("naive", ring::naive,
                {.about = "a thread for each point, in float64", .for_comparison = true})
       .variant("thrust", {ring::with_thrust<Device>, ring::with_thrust<Host>},

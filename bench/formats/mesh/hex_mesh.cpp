@@ -3,6 +3,7 @@
 #include <set>
 
 #include "mesh/other_formats.hpp"
+#include "mesh/rounding.hpp"
 #include "mesh/vtk_scanner.hpp"
 
 namespace warpgauge::formats {
@@ -28,7 +29,7 @@ class MeshReader {
  public:
   explicit MeshReader(const Input& input) : input_(input), scanner_(input) {}
 
-  HexMesh read() {
+  HexMesh read(Placement placement) {
     scanner_.expect("DATASET");
     const std::string kind = scanner_.keyword();
     if (kind == "structured_points" || kind == "rectilinear_grid") {
@@ -49,6 +50,12 @@ class MeshReader {
       finish_grid();
     } else {
       finish_cells();
+    }
+    if (placement == Placement::near_origin) mesh_.origin = origin_for(points_);
+    mesh_.points = rounded(points_, mesh_.origin);
+    // A file of floats has no shape but the rounded one.
+    if (placement == Placement::near_origin && !holds_floats_) {
+      require_shapes_kept(input_, mesh_, points_);
     }
     return std::move(mesh_);
   }
@@ -89,11 +96,12 @@ class MeshReader {
   void read_points() {
     const std::int64_t count = scanner_.integer("POINTS");
     const VtkArray array = scanner_.begin_array("POINTS", scanner_.keyword(), 3 * count);
-    mesh_.points.resize(count);
+    holds_floats_ = array.type.kind == 'f' && array.type.size == sizeof(float);
+    points_.resize(count);
     for (std::int64_t i = 0; i < count; ++i) {
-      for (float& coordinate : mesh_.points[i]) {
-        coordinate = scanner_.next_float(array);
-        if (std::isfinite(coordinate)) continue;
+      for (double& coordinate : points_[i]) {
+        coordinate = scanner_.next_number(array);
+        if (std::isfinite(static_cast<float>(coordinate))) continue;
         refuse(scanner_.place(), "point {} has a coordinate that is not finite in float32", i);
       }
     }
@@ -134,9 +142,9 @@ class MeshReader {
     if (!mesh_.dimensions) scanner_.refuse_word("DIMENSIONS");
     double points = 1;  // The product can pass 2^63.
     for (const std::int64_t size : *mesh_.dimensions) points *= static_cast<double>(size);
-    if (points != static_cast<double>(mesh_.points.size())) {
+    if (points != static_cast<double>(points_.size())) {
       refuse(input_.name, "a grid of {} has {} points, but POINTS lists {}",
-             fmt::join(*mesh_.dimensions, " x "), points, mesh_.points.size());
+             fmt::join(*mesh_.dimensions, " x "), points, points_.size());
     }
     if (std::ranges::min(*mesh_.dimensions) != 1) return;
     // A flat grid's cells are quadrilaterals, lines or one vertex.
@@ -189,9 +197,9 @@ class MeshReader {
     }
     // A polyhedron's list holds the sizes of its faces among the ids, so it is not checked.
     for (std::int64_t i = first; i < end && type != vtk_polyhedron; ++i) {
-      if (ids_.values[i] >= 0 && ids_.values[i] < std::ssize(mesh_.points)) continue;
+      if (ids_.values[i] >= 0 && ids_.values[i] < std::ssize(points_)) continue;
       refuse(scanner_.place(ids_.source, i), "cell {} has point id {}, outside the mesh's [0, {})",
-             cell, ids_.values[i], mesh_.points.size());
+             cell, ids_.values[i], points_.size());
     }
     if (type == vtk_hexahedron) {
       std::copy_n(ids_.values.begin() + first, 8, mesh_.cells.emplace_back().begin());
@@ -204,6 +212,8 @@ class MeshReader {
   const Input& input_;
   VtkScanner scanner_;
   HexMesh mesh_;
+  std::vector<ExactPoint> points_;
+  bool holds_floats_ = false;
   std::set<std::string> sections_;
   std::int64_t cell_count_ = 0;
   std::optional<Indices> offsets_;
@@ -213,12 +223,14 @@ class MeshReader {
 
 }  // namespace
 
-HexMesh parse_hex_mesh(Input input) {
+HexMesh parse_hex_mesh(Input input, Placement placement) {
   decode_text(input);
   require_legacy_vtk(input);
-  return MeshReader(input).read();
+  return MeshReader(input).read(placement);
 }
 
-HexMesh read_hex_mesh(const std::filesystem::path& path) { return parse_hex_mesh(load(path)); }
+HexMesh read_hex_mesh(const std::filesystem::path& path, Placement placement) {
+  return parse_hex_mesh(load(path), placement);
+}
 
 }  // namespace warpgauge::formats

@@ -83,14 +83,21 @@ class VtkScanner {
     refuse_word(fmt::format("a numeric type in {}", section));
   }
 
-  float next_float(const VtkArray& array) {
-    // Text of type double stands for a double, so that ASCII and BINARY give the same mesh.
-    const bool is_double = array.type.kind == 'f' && array.type.size == 8;
-    return is_double ? static_cast<float>(next_real<double>(array)) : next_real<float>(array);
+  double next_number(const VtkArray& array) {
+    if (binary_) return load_real<double>(take_bytes(array.section, array.type.size), array.type);
+    const std::string_view text = word();
+    double value = 0;
+    if (parse_short_decimal(text, '.', value)) return value;
+    const std::errc failure = parse_real(text, value);
+    if (failure == std::errc::invalid_argument) {
+      refuse_word(fmt::format("one of the {} numbers of {}", array.size, array.section));
+    }
+    if (failure != std::errc{}) refuse(place(), "{} {}", excerpt(text), describe(failure));
+    return value;
   }
 
   std::int32_t next_index(const VtkArray& array) {
-    const auto value = next_real<double>(array);
+    const double value = next_number(array);
     if (value != std::trunc(value) || std::abs(value) > INT32_MAX) {
       refuse(place(), "{} in {} is not an integer of 32 bits", value, array.section);
     }
@@ -112,7 +119,7 @@ class VtkScanner {
     }
     if (type == "bit" && binary_) size = (size + 7) / 8;
     const VtkArray array = begin_array(section, type == "bit" ? "char" : type, size);
-    for (std::int64_t i = 0; i < size; ++i) next_real<double>(array);
+    for (std::int64_t i = 0; i < size; ++i) next_number(array);
   }
 
   void skip_metadata(std::int64_t components) {
@@ -136,7 +143,7 @@ class VtkScanner {
   std::string place(const VtkArray& array, std::int64_t index) {
     at_ = array.offset;
     last_ = array.offset;
-    for (std::int64_t i = 0; i <= index && i < array.size; ++i) next_real<double>(array);
+    for (std::int64_t i = 0; i <= index && i < array.size; ++i) next_number(array);
     return place();
   }
 
@@ -169,20 +176,6 @@ class VtkScanner {
     last_ = at_;
     at_ += size;
     return text_.substr(last_, size);
-  }
-
-  template <class Real>
-  Real next_real(const VtkArray& array) {
-    if (binary_) return load_real<Real>(take_bytes(array.section, array.type.size), array.type);
-    const std::string_view text = word();
-    Real value = 0;
-    if (parse_short_decimal(text, '.', value)) return value;
-    const std::errc failure = parse_real(text, value);
-    if (failure == std::errc::invalid_argument) {
-      refuse_word(fmt::format("one of the {} numbers of {}", array.size, array.section));
-    }
-    if (failure != std::errc{}) refuse(place(), "{} {}", excerpt(text), describe(failure));
-    return value;
   }
 
   void skip_binary_string(std::string_view section) {

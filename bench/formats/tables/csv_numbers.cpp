@@ -46,6 +46,7 @@ class CsvNumbers final : public NumberTable {
       : NumberTable(input), rows_(input, {names, is_number}) {}
 
   std::size_t most_rows() const override { return rows_.most_rows(); }
+  bool holds_floats(std::size_t /*column*/) const override { return false; }
   double as_double(std::size_t column) override { return number<double>(column); }
 
   bool next() override {

@@ -26,6 +26,11 @@ class NpyNumbers final : public NumberTable {
   bool next() override { return ++rows_read_ <= rows(); }
   double as_double(std::size_t column) override { return number<double>(column); }
 
+  bool holds_floats(std::size_t column) const override {
+    const BinaryType& type = columns_[column].type;
+    return (type.kind == 'f' || type.kind == 'V') && type.size <= sizeof(float);
+  }
+
   void refuse_value(std::size_t column, std::string_view fault) const override {
     refuse(input().name, "row {} (from 0): column {}: {} {}", rows_read_ - 1, names_[column],
            number<double>(column), fault);

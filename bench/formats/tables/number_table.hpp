@@ -18,6 +18,9 @@ class NumberTable {
   /// Moves to the next row. Returns false after the last.
   virtual bool next() = 0;
 
+  /// Whether the file stores this column as float32, or as a narrower float.
+  virtual bool holds_floats(std::size_t column) const = 0;
+
   virtual double as_double(std::size_t column) = 0;
   float as_float(std::size_t column) {
     const float value = nearest_float(column);

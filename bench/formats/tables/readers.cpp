@@ -81,6 +81,30 @@ Points parse_points(Input input) {
 
 Points read_points(const std::filesystem::path& path) { return parse_points(load(path)); }
 
+Table read_points_as_stored(const std::filesystem::path& path, std::span<const std::int64_t> rows) {
+  Input input = load(path);
+  const ColumnNames names{"x", "y", "z"};
+  const std::unique_ptr<NumberTable> table = open_numbers(input, names);
+  std::vector<std::vector<double>> axes(names.size());
+  std::int64_t rows_read = 0;
+  for (const std::int64_t row : rows) {
+    for (; rows_read <= row; ++rows_read) {
+      if (!table->next()) refuse(input.name, "the file has only {} points", rows_read);
+    }
+    for (std::size_t i = 0; i < axes.size(); ++i) axes[i].push_back(table->as_double(i));
+  }
+  Table points;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    Column& column = points.emplace_back(Column{std::string(names[i]), {}});
+    if (table->holds_floats(i)) {
+      column.values = std::vector<float>(axes[i].begin(), axes[i].end());
+    } else {
+      column.values = std::move(axes[i]);
+    }
+  }
+  return points;
+}
+
 ClusterItems parse_cluster_items(Input input, std::optional<std::int64_t> k, ClusterValues values) {
   if (k && (*k < 1 || *k > max_cluster_count)) {
     refuse(input.name, "k is {}, and must be from 1 to {}", *k, max_cluster_count);

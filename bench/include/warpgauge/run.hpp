@@ -66,12 +66,14 @@ struct RunOptions {
   /// The program and its arguments, for the results and for commands that reproduce a failure.
   std::vector<std::string> command_line{"warpgauge"};
   RunObserver* observer = nullptr;
+  /// If the selection's input is a temporary copy of a pipe, what messages and commands call it.
+  std::string piped_input{};
 };
 
 /// Times and validates each selected case. A case that fails a check gets no time.
 core::Results run(const bench::Selection& selection, const RunOptions& options = {});
 
-/// Finishes the partial results of the same run, on the same kind of GPU and the same commit.
+/// Finishes the partial results of the same run, from the same build and on the same kind of GPU.
 core::Results resume(core::Results partial, const bench::Selection& selection,
                      const RunOptions& options = {});
 
@@ -80,7 +82,8 @@ bench::Plan plan_run(const bench::Selection& selection, const RunOptions& option
 
 /// Checks each selected variant on edge sizes, hard inputs and several seeds, with no timing. A
 /// variant's first failure gets its cause, and is shrunk to the smallest size that shows it.
-/// `selection.stress` adds the costly defences against latent bugs.
+/// A variant of which no case could run fails too. `selection.stress` adds the costly defences
+/// against latent bugs.
 core::Results verify(const bench::Selection& selection, const RunOptions& options = {});
 
 /// Runs the one case that the selection names, by default `tuned` on `device`, in

@@ -38,7 +38,10 @@ class Implementation<ForTypes<W, Types...>> {
 
 template <template <class> class W, class... Types>
 struct detail::Registered<ForTypes<W, Types...>> {
-  using Key = ForTypes<W, Types...>;
+  static WorkloadKey key() {
+    const std::type_index type = typeid(ForTypes<W, Types...>);
+    return {type, type, true};
+  }
   static ProblemTypes types() {
     static constexpr ProblemType all[] = {{TypedProblem<W<Types>>::create, element_info<Types>}...};
     return all;

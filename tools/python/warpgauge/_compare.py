@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from warpgauge import _native
@@ -81,7 +82,7 @@ def compare(
     if cache is not None:
         comparison.cold_cache = cache == "cold"
     comparison.arithmetic = arithmetic or ""
-    comparison.command_line = shlex.join(sys.orig_argv).encode(errors="replace").decode()
+    comparison.command_line = _script_name()
     if tolerance is not None:
         if not isinstance(tolerance, Tolerance):
             tolerance = Tolerance(tolerance, tolerance)
@@ -148,3 +149,9 @@ def _checked(what: str, value: object) -> float:
 
 def _amount(what: str, amount: Amount, arguments: Arguments) -> float:
     return _checked(what, amount(*arguments) if callable(amount) else amount)
+
+
+def _script_name() -> str:
+    """All that is saved of the command, since its arguments and folders may be secret."""
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    return shlex.quote(Path(script).name.encode(errors="replace").decode()) if script else ""

@@ -18,6 +18,7 @@ struct Additions {
   std::vector<std::string> workloads;  // the new ones, and the built-in ones that gained a variant
   std::vector<std::string> variants;
   std::vector<std::string> cpu_variants;  // those that can run with no GPU
+  std::vector<std::string> gpu_variants;
 };
 
 Additions additions_to_builtins(const Registry& registry);

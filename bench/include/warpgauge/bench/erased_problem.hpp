@@ -73,6 +73,7 @@ class Problem {
   double flops = 0;
   std::optional<Traffic> traffic;  // if unset, the inputs and the valid part of the outputs
   bool from_file = false;
+  bool outputs_are_moved = false;  // as its InputFile said
   std::vector<std::string> notes;
   std::string arithmetic = "f32";  // the precision of its flops
   bool derives_tolerance = false;  // the reference has a `Real`, and there is no `check`

@@ -100,9 +100,21 @@ struct Job {
 /// How a case ended. `unsupported` and `out_of_memory` are skips, and the middle three failures.
 enum class Verdict { passed, wrong, crashed, timeout, unsupported, out_of_memory };
 
+/// What gave a wrong result away. Two failures that differ in this are taken for different bugs.
+enum class Symptom {
+  other,
+  wrong_value,
+  unwritten,
+  out_of_bounds,
+  changed_input,
+  stale_answer,
+  wrong_stream,
+};
+
 struct Outcome {
   Verdict verdict = Verdict::passed;
   std::string message{};
+  Symptom symptom = Symptom::other;
   std::vector<core::Row> rows{};  // one for each repetition of a case that passed
 
   bool failed() const {

@@ -17,6 +17,8 @@ struct InputFile {
   std::filesystem::path path;
   ParamTexts given;
   std::vector<std::string> notes{};  // shown to the user
+  /// The outputs are in other coordinates than the file, and only `answer` moves them back.
+  bool outputs_are_moved = false;
 
   /// Whether the user set this parameter, so that the file should not.
   bool was_given(std::string_view parameter) const;

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <typeinfo>
 #include <utility>
 
 #include "warpgauge/bench/workload_problem.hpp"
@@ -60,13 +59,13 @@ class WorkloadBuilder {
   WorkloadEntry* entry_;
 };
 
-/// Adds a workload to a registry of your own. A name that is taken is a UsageError.
-template <class W>
+/// Adds a workload to a registry of your own. A name that is taken is a UsageError. A
+/// `Variant<Named>` joins it.
+template <class W, class Named = W>
 WorkloadBuilder<W> add_workload(Registry& registry, const std::string& name,
                                 const std::string& about = {}) {
-  using Parts = detail::Registered<W>;
-  return WorkloadBuilder<W>(
-      detail::add_workload(registry, typeid(typename Parts::Key), name, about, Parts::types()));
+  return WorkloadBuilder<W>(detail::add_workload(registry, detail::Registered<Named>::key(), name,
+                                                 about, detail::Registered<W>::types()));
 }
 
 /// `const Workload<Mine> workload{"mine"};` at file scope adds a workload to the program.
@@ -74,7 +73,7 @@ template <class W>
 struct Workload {
   explicit Workload(const std::string& name, const std::string& about = {}) {
     using Parts = detail::Registered<W>;
-    detail::queue_workload(typeid(typename Parts::Key), name, about, Parts::types());
+    detail::queue_workload(Parts::key(), name, about, Parts::types());
   }
 };
 
@@ -82,7 +81,7 @@ struct Workload {
 template <class W>
 struct Variant {
   Variant(const std::string& name, Implementation<W> code, const VariantOptions& options = {}) {
-    detail::queue_variant(typeid(typename detail::Registered<W>::Key), name, code.codes(), options);
+    detail::queue_variant(detail::Registered<W>::key(), name, code.codes(), options);
   }
 };
 

@@ -7,7 +7,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <typeindex>
 #include <vector>
 
 #include "warpgauge/bench/problem.hpp"
@@ -31,7 +30,7 @@ struct ParameterInfo {
 struct WorkloadEntry {
   std::string name;
   std::string about;
-  std::type_index io_type;  // how a user's variant finds its workload
+  detail::WorkloadKey key;  // how a user's variant finds its workload
   std::function<std::unique_ptr<Problem>(const ParamTexts&, const std::filesystem::path&)> make;
   bool reads_files = false;  // It has a `load`. Any workload reads a folder of .npy files.
   std::vector<ParameterInfo> parameters{};
@@ -55,7 +54,7 @@ class Registry {
   const std::deque<WorkloadEntry>& workloads() const { return workloads_; }
   /// Each throws UsageError if there is no such workload. `variant` is only for the message.
   const WorkloadEntry& workload(std::string_view name) const;
-  WorkloadEntry& workload_of(std::type_index io_type, std::string_view variant);
+  WorkloadEntry& workload_of(const detail::WorkloadKey& key, std::string_view variant);
 
   /// Adds what users' `Workload` and `Variant` objects queued before main: workloads first.
   void add_queued();

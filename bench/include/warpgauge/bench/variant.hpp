@@ -81,14 +81,21 @@ struct VariantCode {
 /// One for each of the workload's problem types.
 using VariantCodes = std::span<const VariantCode>;
 
+/// The C++ type that a `Workload<W>` or a `Variant<W>` names.
+struct WorkloadKey {
+  std::type_index type;
+  std::type_index io;
+  bool has_reference;  // If not, it is only a base that workloads derive from.
+};
+
 VariantEntry variant_entry(const std::string& name, VariantCodes codes,
                            const VariantOptions& options);
 void add_variant(WorkloadEntry& workload, const VariantEntry& variant);
-WorkloadEntry& add_workload(Registry& registry, std::type_index key, const std::string& name,
+WorkloadEntry& add_workload(Registry& registry, const WorkloadKey& key, const std::string& name,
                             const std::string& about, ProblemTypes types);
-void queue_workload(std::type_index key, const std::string& name, const std::string& about,
+void queue_workload(const WorkloadKey& key, const std::string& name, const std::string& about,
                     ProblemTypes types);
-void queue_variant(std::type_index key, const std::string& name, VariantCodes codes,
+void queue_variant(const WorkloadKey& key, const std::string& name, VariantCodes codes,
                    const VariantOptions& options);
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -218,10 +219,10 @@ class TypedProblem final : public WorkloadProblem, CheckedHooks<W, BufferDescrib
   std::optional<FileOf<W>> file_;
 };
 
-/// What is registered for `W`: its problem types, and the type by which variants find it.
+/// What is registered for `W`: its problem types, and the key by which variants find it.
 template <class W>
 struct Registered {
-  using Key = IoOf<W, Host>;
+  static WorkloadKey key() { return {typeid(W), typeid(IoOf<W, Host>), has_reference<W>}; }
   static ProblemTypes types() {
     static constexpr ProblemType only{TypedProblem<W>::create, nullptr};
     return {&only, 1};

@@ -133,12 +133,13 @@ struct Row {
   std::string reference{};   // what gave the right answer; empty for the CPU reference
   double tolerance = 0;      // the absolute tolerance that was derived; zero if none was
   std::int64_t calls_per_sample = 1;  // each sample is still the time of one call
+  std::string input_digest{};  // of the data that the input file gave; empty for generated input
 };
 
 /// A case that gave a wrong answer or did not finish. It has no time.
 struct Failure {
   CaseId id;
-  std::string status;  // "wrong", "crashed" or "timeout"
+  std::string status;  // "wrong", "crashed" or "timeout", and in `verify` also "unchecked"
   std::string message;
   std::string reproduce{};  // a shell command
   int machine = 0;
@@ -172,6 +173,8 @@ struct Results {
   std::vector<Row> rows;
   std::vector<Failure> failures;
   std::vector<Skip> skipped;
+
+  std::string build{};  // a digest of the program that took the rows, with the user's kernels
 };
 
 }  // namespace warpgauge::core

@@ -24,13 +24,13 @@ void check_baseline(std::span<const Results> runs, const ReportOptions& options)
 std::string render_tables(const Results& results, const ReportOptions& options);
 
 /// The same tables as a fragment of HTML with no styles, for a notebook.
-std::string render_html_tables(const Results& results, const ReportOptions& options);
+std::string render_html_tables(const Results& stored, const ReportOptions& options);
 
 /// A line for each case, for a spreadsheet.
 std::string render_csv(std::span<const Results> runs, const ReportOptions& options);
 
 /// JUnit XML, with a test for each case. A partial run gets one more, which is an error.
-std::string render_junit(const Results& results);
+std::string render_junit(const Results& stored);
 
 /// Writes report.html, report.md with its charts, and results.csv. A file that is in the way, and
 /// that warpgauge did not write, is renamed as in report.kept.md, with a line on standard error.

@@ -23,7 +23,8 @@ class ResultsFolder {
   /// Whether the file holds this run's results, and not an earlier run's.
   bool is_ours() const { return is_ours_; }
 
-  /// The first save keeps an earlier run's file as results.previous.json.
+  /// The first save keeps an earlier run's file as results.previous.json, and any other file as
+  /// results.kept.json.
   void save(const Results& results);
 
   const std::filesystem::path& file() const { return file_; }

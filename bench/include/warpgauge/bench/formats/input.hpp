@@ -14,9 +14,15 @@ inline constexpr std::uint64_t max_file_bytes = std::uint64_t{16} << 30;
 struct Input {
   std::string name;
   std::string bytes;
-  /// If set, a reader adds a line for the user here when it leaves a row out, rounds an integer or
-  /// meets something that is open to another reading.
+  /// If set, a reader adds a line for the user here when it leaves a row out or rounds an integer.
   std::vector<std::string>* notes = nullptr;
+};
+
+/// Where a reader puts shapes before it rounds them to float32. Far from the origin, float32 is too
+/// coarse for a small shape: at 5,000,000 its steps are 0.5.
+enum class Placement {
+  as_given,
+  near_origin,  // moved to an origin of their own, if that saves digits
 };
 
 /// Reads a whole file or pipe. Throws UsageError if it cannot be read or is over `max_file_bytes`,

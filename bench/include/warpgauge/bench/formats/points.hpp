@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <vector>
 
+#include "warpgauge/bench/formats/column.hpp"
 #include "warpgauge/bench/formats/input.hpp"
 
 namespace warpgauge::formats {
@@ -16,5 +19,9 @@ struct Points {
 Points read_points(const std::filesystem::path& path);
 /// The same, from contents that are already in memory.
 Points parse_points(Input input);
+
+/// The points with these rising indices, not rounded to float32. The columns hold doubles, unless
+/// the file is a .npy of narrower floats.
+Table read_points_as_stored(const std::filesystem::path& path, std::span<const std::int64_t> rows);
 
 }  // namespace warpgauge::formats

@@ -1,0 +1,110 @@
+#include "privacy.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <map>
+
+namespace warpgauge::reports {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view around_a_path = " \t\n'\"`=:;,()<>[]";
+
+/// How many of the path's first characters name a home folder. It is zero if none do.
+std::size_t home_length(std::string_view path) {
+  const char* variable = std::getenv("HOME");
+  std::string_view own = variable != nullptr ? variable : "";
+  while (own.ends_with('/')) own.remove_suffix(1);
+  // The results may come from another machine, so the usual places count too.
+  for (const std::string_view home : {own, std::string_view("/root")}) {
+    if (home.empty() || !path.starts_with(home)) continue;
+    if (path.size() == home.size() || path[home.size()] == '/') return home.size();
+  }
+  for (const std::string_view homes : {"/home/", "/Users/", "/users/"}) {
+    const std::size_t at = path.find(homes);
+    if (at != npos) return std::min(path.size(), path.find('/', at + homes.size()));
+  }
+  return 0;
+}
+
+/// A command must still run, and a shell expands ~ only at the start of a word without quotes.
+enum class Text { prose, command };
+
+std::string without_homes(std::string_view text, Text kind) {
+  std::string result;
+  bool is_quoted = false;
+  while (!text.empty()) {
+    std::string_view word =
+        text.substr(0, std::max<std::size_t>(1, text.find_first_of(around_a_path)));
+    text.remove_prefix(word.size());
+    if (word == "'" && (is_quoted || !result.ends_with('\\'))) is_quoted = !is_quoted;
+    // A path may follow a compiler's option, as in -I/home/name/include.
+    const std::size_t start = word.starts_with('-') ? std::min(word.size(), word.find('/')) : 0;
+    result += word.substr(0, start);
+    word.remove_prefix(start);
+    if (const std::size_t length = home_length(word); length > 0) {
+      const bool starts_word = result.empty() || result.ends_with(' ');
+      if (kind == Text::command && is_quoted) {
+        result += R"('"$HOME"')";
+      } else {
+        result += kind == Text::prose || starts_word ? "~" : "$HOME";
+      }
+      word.remove_prefix(length);
+    }
+    result += word;
+  }
+  return result;
+}
+
+/// Only whole words count. A name without a digit or a mark may be any word, such as "device".
+void hide_host(std::string& text, const std::string& host) {
+  if (host.find_first_of("0123456789-.") == npos) return;
+  const auto is_in_word = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (std::size_t at = text.find(host); at != npos; at = text.find(host, at + 1)) {
+    if (!is_in_word(at - 1) && !is_in_word(at + host.size())) text.replace(at, host.size(), "HOST");
+  }
+}
+
+void make_shareable(Results& results) {
+  const auto clean = [&](std::string& text, Text kind) {
+    text = without_homes(text, kind);
+    for (const Machine& machine : results.machines) hide_host(text, machine.host);
+  };
+  clean(results.command_line, Text::command);
+  for (std::string& note : results.notes) clean(note, Text::prose);
+  for (Skip& skip : results.skipped) clean(skip.reason, Text::prose);
+  for (Failure& failure : results.failures) {
+    clean(failure.message, Text::prose);
+    clean(failure.reproduce, Text::command);
+  }
+  for (Machine& machine : results.machines) clean(machine.compiler_flags, Text::prose);
+}
+
+}  // namespace
+
+std::vector<Results> for_sharing(std::span<const Results> runs) {
+  std::vector<Results> shared(runs.begin(), runs.end());
+  std::map<std::string, std::size_t> host_numbers;
+  for (Results& results : shared) {
+    make_shareable(results);
+    for (const Machine& machine : results.machines) {
+      host_numbers.try_emplace(machine.host, host_numbers.size() + 1);
+    }
+  }
+  for (Results& results : shared) {
+    for (Machine& machine : results.machines) {
+      const std::size_t number = host_numbers.at(machine.host);
+      machine.host = host_numbers.size() > 1 ? "host " + std::to_string(number) : "";
+    }
+  }
+  return shared;
+}
+
+Results for_sharing(const Results& results) {
+  return std::move(for_sharing(std::span(&results, 1)).front());
+}
+
+}  // namespace warpgauge::reports

@@ -1,0 +1,15 @@
+// People post reports on pull requests, so those name neither a host nor a home folder.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "warpgauge/core/results.hpp"
+
+namespace warpgauge::reports {
+
+/// Copies in which each home folder reads ~, and hosts are numbered, or unnamed if there is one.
+std::vector<Results> for_sharing(std::span<const Results> runs);
+Results for_sharing(const Results& results);
+
+}  // namespace warpgauge::reports
