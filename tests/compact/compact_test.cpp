@@ -51,7 +51,7 @@ TEST_P(Compaction, NoneKeptAndNoneGivenAreEmpty) {
 
 TEST_P(Compaction, KeepIsTheShareOfGeneratedPointsThatStay) {
   const auto count = [](const char* params) {
-    return static_cast<double>(column<double>(GetParam().answer(params), "x").size());
+    return static_cast<float>(column<float>(GetParam().answer(params), "x").size());
   };
   EXPECT_EQ(count("n=10000 keep=0"), 0);
   EXPECT_EQ(count("n=10000 keep=1 threshold=-1e30"), 10000);
