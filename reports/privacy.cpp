@@ -11,19 +11,31 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view around_a_path = " \t\n'\"`=:;,()<>[]";
 
-/// How many of the path's first characters name a home folder. It is zero if none do.
-std::size_t home_length(std::string_view path) {
+/// Where the word that starts at `from` ends.
+std::size_t word_end(std::string_view text, std::size_t from = 0) {
+  return std::min(text.size(), text.find_first_of(around_a_path, from));
+}
+
+/// How many of the text's first characters name a home folder. It is zero if none do.
+std::size_t home_length(std::string_view text, bool may_hold_spaces) {
+  if (!text.starts_with('/')) return 0;
   const char* variable = std::getenv("HOME");
   std::string_view own = variable != nullptr ? variable : "";
   while (own.ends_with('/')) own.remove_suffix(1);
   // The results may come from another machine, so the usual places count too.
   for (const std::string_view home : {own, std::string_view("/root")}) {
-    if (home.empty() || !path.starts_with(home)) continue;
-    if (path.size() == home.size() || path[home.size()] == '/') return home.size();
+    if (home.empty() || !text.starts_with(home)) continue;
+    if (word_end(text, home.size()) == home.size() || text[home.size()] == '/') return home.size();
   }
+  const std::string_view path = text.substr(0, word_end(text));
   for (const std::string_view homes : {"/home/", "/Users/", "/users/"}) {
     const std::size_t at = path.find(homes);
-    if (at != npos) return std::min(path.size(), path.find('/', at + homes.size()));
+    if (at == npos) continue;
+    // A name may be two words, as in /Users/First Last/data.
+    const std::size_t slash = text.find('/', at + homes.size());
+    const bool goes_on = may_hold_spaces && text.substr(path.size()).starts_with(' ') &&
+                         slash > path.size() + 1 && slash < word_end(text, path.size() + 1);
+    return goes_on ? slash : std::min(slash, path.size());
   }
   return 0;
 }
@@ -33,26 +45,27 @@ enum class Text { prose, command };
 
 std::string without_homes(std::string_view text, Text kind) {
   std::string result;
+  const auto keep = [&](std::size_t length) {
+    result += text.substr(0, length);
+    text.remove_prefix(length);
+  };
   bool is_quoted = false;
   while (!text.empty()) {
-    std::string_view word =
-        text.substr(0, std::max<std::size_t>(1, text.find_first_of(around_a_path)));
-    text.remove_prefix(word.size());
-    if (word == "'" && (is_quoted || !result.ends_with('\\'))) is_quoted = !is_quoted;
+    if (text.starts_with('\'') && (is_quoted || !result.ends_with('\\'))) is_quoted = !is_quoted;
     // A path may follow a compiler's option, as in -I/home/name/include.
-    const std::size_t start = word.starts_with('-') ? std::min(word.size(), word.find('/')) : 0;
-    result += word.substr(0, start);
-    word.remove_prefix(start);
-    if (const std::size_t length = home_length(word); length > 0) {
-      const bool starts_word = result.empty() || result.ends_with(' ');
-      if (kind == Text::command && is_quoted) {
-        result += R"('"$HOME"')";
-      } else {
-        result += kind == Text::prose || starts_word ? "~" : "$HOME";
-      }
-      word.remove_prefix(length);
+    if (text.starts_with('-') && text.find('/') < word_end(text)) keep(text.find('/'));
+    const std::size_t length = home_length(text, is_quoted || kind == Text::prose);
+    if (length == 0) {
+      keep(std::max<std::size_t>(1, word_end(text)));
+      continue;
     }
-    result += word;
+    if (kind == Text::command && is_quoted) {
+      result += R"('"$HOME"')";
+    } else {
+      result += kind == Text::prose || result.empty() || result.ends_with(' ') ? "~" : "$HOME";
+    }
+    text.remove_prefix(length);
+    keep(word_end(text));
   }
   return result;
 }

@@ -24,7 +24,7 @@ void move_aside(const fs::path& path) {
     kept = fs::path(path).replace_extension(
         fmt::format(".kept-{}{}", number, path.extension().string()));
   }
-  const std::string fact = printable(path.string()) + " was not written by warpgauge";
+  const std::string fact = printable(path.string()) + " was not written by this warpgauge";
   fs::rename(path, kept, error);
   if (error) throw UsageError(fact + ", and cannot be moved aside: " + error.message());
   fmt::print(stderr, "{}, so it is kept as {}\n", fact, printable(kept.filename().string()));

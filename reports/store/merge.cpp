@@ -120,9 +120,11 @@ Merged merge_results(std::span<const MergeInput> inputs) {
   std::vector<std::string> commands;
   std::vector<std::string> seeds;
   std::vector<std::string> commits;
+  std::vector<std::string> builds;
   for (const MergeInput* input : ordered) {
     append(all, input->results);
     add_once(commands, input->results.command_line);
+    add_once(builds, input->results.build);
     add_once(seeds, std::to_string(input->results.seed));
     if (input->results.partial) merged.warnings.push_back(printable(input->name) + " is partial.");
   }
@@ -131,6 +133,8 @@ Merged merge_results(std::span<const MergeInput> inputs) {
   for (const Machine& machine : all.machines) add_once(commits, printable(machine.commit));
   if (commits.size() > 1) {
     merged.warnings.push_back("The commits differ: " + list_in_words(commits) + ".");
+  } else if (sharded && builds.size() > 1) {
+    merged.warnings.emplace_back("The shards are from different builds, whose kernels may differ.");
   }
   if (seeds.size() > 1) {
     merged.warnings.push_back("The seeds differ: " + list_in_words(seeds) + ".");

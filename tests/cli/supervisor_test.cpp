@@ -56,13 +56,15 @@ class Interruption : public Program, public testing::WithParamInterface<int> {};
 
 TEST_P(Interruption, LeavesPartialResultsAndNoWorkerAndResumeFinishes) {
   const std::string run =
-      "test_program run negate --variant right,stalls,reference --param n=50,100 --junit junit.xml";
+      "test_program run negate --variant right,stalls,reference --param n=50,100 --junit junit.xml "
+      "--benchmark_out=new.json";
   exits(0, "warpgauge run ring --path cpu --param n=10 --junit junit.xml");
   folder.write("stall", "");
   bench::Process process(command("echo $$ > parent; STALL_FILE=stall exec " + run),
                          {.output = folder / "log"});
   ASSERT_TRUE(eventually([&] {
-    return file("stall").ends_with('\n') && file("junit.xml").find("negate") != std::string::npos;
+    return file("stall").ends_with('\n') && file("junit.xml").find("negate") != std::string::npos &&
+           !file("new.json").empty();
   }));
   kill(std::stoi(file("parent")), GetParam());
   const int status = process.wait();

@@ -39,16 +39,22 @@ TEST(Placement, APairKeepsItsShapeAtAnyDistance) {
     const double y = -std::pow(10, exponent(random));
     const PolygonPairs pair = pair_at(large, triangle, x, y);
     for (std::size_t i = 0; i < triangle.size(); ++i) {
-      ASSERT_NEAR(pair.origins[0][0] + pair.b.vertices[i][0], x + triangle[i][0], 1e-6);
-      ASSERT_NEAR(pair.origins[0][1] + pair.b.vertices[i][1], y + triangle[i][1], 1e-6);
+      ASSERT_NEAR(pair.origins[0][0] + pair.b.vertices[i][0], x + triangle[i][0], 1.5 * 0x1p-16);
+      ASSERT_NEAR(pair.origins[0][1] + pair.b.vertices[i][1], y + triangle[i][1], 1.5 * 0x1p-16);
     }
   }
 }
 
 TEST(Placement, APairStaysWhereFloat32HoldsIt) {
-  EXPECT_EQ(pair_at(triangle, triangle, 1, 2).origins[0], Origin{});
-  const Corners exact{{0, 0}, {1.5, 0}, {0, 2}};
-  EXPECT_EQ(pair_at(exact, exact, 500000, 5400000).origins[0], Origin{});
+  EXPECT_EQ(pair_at(triangle, triangle, 100, 100).origins[0], Origin{});
+  const Corners small{{0, 0}, {2, 0}, {0, 2}};
+  const Corners exact_only_in_place{{0.125 - 5400000, -5400000}, {9, 0}, {0, 9}};
+  EXPECT_EQ(pair_at(small, exact_only_in_place, 5400000, 5400000).origins[0], Origin{});
+}
+
+TEST(Placement, AnExactPairMovesForTheSakeOfWhatItShares) {
+  const Corners exact{{0, 0}, {1, 0}, {0, 2}};
+  EXPECT_EQ(pair_at(exact, exact, 500000, 5400000).origins[0], (Origin{500000, 5400000}));
 }
 
 TEST(Placement, AMovedPolygonIsWrittenInTheFilesCoordinates) {
@@ -104,7 +110,31 @@ TEST(Placement, AMeshKeepsItsShapeAtAnyDistance) {
 
 TEST(Placement, AMeshThatNoOriginSavesIsRefused) {
   EXPECT_THAT(refusal([] { cubes_at({0.1, 1.1, 5400000.2}); }),
-              testing::StartsWith("f: cell 2 is so small, and so far from the middle"));
+              testing::StartsWith("f: cell 2 is so small or thin, and so far from the middle"));
+}
+
+/// A column of unit cells in map coordinates, whose layers start at these heights.
+HexMesh column_of(const std::vector<double>& heights, double slope = 0) {
+  std::string points;
+  for (const double z : heights) {
+    for (const int corner : {0, 1, 2, 3}) {
+      const int x = corner & 1;
+      points += fmt::format("{} {} {}\n", 500000.1 + x, 5400000.2 + (corner >> 1), z + slope * x);
+    }
+  }
+  return parse_hex_mesh(
+      {"f", fmt::format("# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_GRID\n"
+                        "DIMENSIONS 2 2 {}\nPOINTS {} double\n{}",
+                        heights.size(), 4 * heights.size(), points)},
+      Placement::near_origin);
+}
+
+TEST(Placement, AThinLayerIsKeptOrRefused) {
+  const HexMesh mesh = column_of({0, 1e-6, 100, 200, 300});
+  EXPECT_FLOAT_EQ(mesh.points[4][2] - mesh.points[0][2], 1e-6F);
+  EXPECT_THAT(refusal([] { column_of({0, 1e-6, 100, 200, 300}, 50); }),
+              testing::StartsWith("f: cell 0 is so small or thin"));
+  EXPECT_EQ(column_of({0, 1e-15, 100}, 50).points.size(), 12U);
 }
 
 }  // namespace

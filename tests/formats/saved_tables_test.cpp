@@ -56,6 +56,7 @@ TEST_F(SavedTables, WhatPandasAndRAddIsNoData) {
            "\"\",\"X1\",\"X2\",\"X3\"\n\"1\",7,2,3\n\"2\",4,5,6\n",
            "\"V1\" \"V2\" \"V3\"\n\"1\" 7 2 3\n\"2\" 4 5 6\n",
            "\"x\" \"y\" \"z\"\n\"3\" 7 2 3\n\"9\" 4 5 6\n",
+           "\"x\" \"y\" \"z\"\n\"1\" \"7\" \"2\" \"3\"\n\"2\" \"4\" \"5\" \"6\"\n",
            "\"z\",\"y\",\"x\",\"tag\"\n\"1\",3,2,7,\"\"\n\"Bo\",6,5,4,\"a\"\n",
        }) {
     EXPECT_EQ(x_of(contents), (Floats{7, 4})) << contents;
@@ -108,12 +109,14 @@ TEST_F(SavedTables, ALabelMayStartLikeAComment) {
            "name,x,y,z\n% fat,7,2,3\n# a remark\n#12,4,5,6\n",
            "name;x;y;z;unit\n// a;7;2;3\n# 12;4;5;6;m\n",
            "# name x y z\n%a 7 2 3\n# from run 3 of 5\nb 4 5 6\n",
+           "id x y z\n1 7 2 3\n# 100 200 300\n# scan 2 follows\n2 4 5 6\n",
            "#,x,y,z\n#1,7,2,3\n2,4,5,6\n",
        }) {
     EXPECT_EQ(x_of(contents), (Floats{7, 4})) << contents;
   }
   expect_refusals(parse_points, {{"name,x,y,z\n% fat,7,n/a,3\n", "f:2: column y: \"n/a\" is not"},
-                                 {"name,x,y,z\n% fat,7,2\n", "f:2: column z: no value"}});
+                                 {"name,x,y,z\n% fat,7,2\n", "f:2: column z: no value"},
+                                 {"x,y,z\n#N/A,#N/A,#N/A\n", "f:2: \"#N/A\" could be a value"}});
 }
 
 TEST_F(SavedTables, JoinedFilesMayRepeatTheirHeaderButNotChangeIt) {
@@ -138,13 +141,19 @@ TEST_F(SavedTables, RowsOfEmptyFieldsAreCounted) {
 
 TEST_F(SavedTables, ARowOfTotalsIsNeverAddedIn) {
   for (const std::string label : {"Total", "**GRAND TOTAL:**", "Subtotal", "Sub-total 1",
-                                  "East total", "Total for east", "sum", "Mean"}) {
+                                  "East total", "Total for east", "sum", "Mean", "All"}) {
     const std::string above = "name,cluster,value\na,3,5\n" + label;
     EXPECT_THAT(refusal([&] { items_of(above + ",3,5\nb,4,2\n"); }),
                 testing::AllOf(StartsWith("f:3: the row labelled"), HasSubstr("or sum up other")));
     EXPECT_EQ(items_of(above + ",,5\nb,4,2\n").clusters, (Integers{3, 4}));
     EXPECT_THAT(notes, ElementsAre("f:3: passed over this row of totals"));
   }
+  EXPECT_THAT(refusal([&] { items_of("name,cluster,value\nTotal,3,5\na,3,5\n"); }),
+              StartsWith("f:2: the row labelled"));
+}
+
+TEST_F(SavedTables, ALabelOnEveryRowIsNoTotal) {
+  EXPECT_EQ(x_of("x,y,z,by\n7,2,3,Total Station\n4,5,6,Total Station\n"), (Floats{7, 4}));
 }
 
 TEST_F(SavedTables, TheFirstIntegerThatIsRoundedIsShown) {

@@ -137,8 +137,10 @@ try_builds_only_what_changed() {
   echo '// first' >more.h
   "${try[@]}" >log 2>&1
   [[ $(grep Compiling log) == "Compiling more.cu" ]]
-  "${try[@]}" >log 2>&1
+  "${try[@]}" --resume >log 2>&1
   [[ $(grep -c Compiling log) == 0 ]]
+  echo 'int edited = 1;' >more.h
+  expect 2 "from another build" "${try[@]}" --resume
   echo '#error changed' >more.h
   expect 2 "more.cu does not compile" "${try[@]}"
   printf '#ifndef MINE\n#error no flag\n#endif\n' >more.h

@@ -197,6 +197,12 @@ TEST(Merge, MissingOrUnfinishedShardsMakeItPartial) {
   EXPECT_THAT(merge_results(inputs).warnings, ElementsAre("file2 is partial."));
 }
 
+TEST(Merge, WarnsOfShardsFromDifferentBuilds) {
+  std::vector inputs{shard(1, 2), shard(2, 2)};
+  inputs[1].results.build = "edited";
+  EXPECT_THAT(merge_results(inputs).warnings, ElementsAre(HasSubstr("different builds")));
+}
+
 TEST(Merge, RefusesWhatDoesNotBelongTogether) {
   EXPECT_EQ(refusal({shard(1), shard(2), shard(2)}),
             "shard 2 of 3 is repeated: in file2 and in file2");

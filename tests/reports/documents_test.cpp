@@ -113,7 +113,7 @@ TEST(Reports, KeepSomeoneElsesFilesUnderAnotherNameAndSaySo) {
     write_reports(runs, folder.path, {});
     EXPECT_THAT(
         testing::internal::GetCapturedStderr(),
-        HasSubstr("report.md was not written by warpgauge, so it is kept as report" + mark));
+        HasSubstr("report.md was not written by this warpgauge, so it is kept as report" + mark));
   }
   for (const auto& [stem, extension, text] : files) {
     EXPECT_THAT(fixtures::contents_of(folder.path / (stem + extension)), HasSubstr("tuned"));

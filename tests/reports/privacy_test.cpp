@@ -55,5 +55,16 @@ TEST_F(Privacy, CommandsStillRun) {
   EXPECT_THAT(text, HasSubstr(R"(bench --input ''"$HOME"'/my data' --input /srv/homework)"));
 }
 
+TEST_F(Privacy, AHomeMayHoldASpaceAndARelativePathIsNoHome) {
+  setenv("HOME", "/accounts/some one", 1);
+  Results results = private_run("node-17");
+  results.command_line = "/home/someone data/users/a/b --input '/accounts/some one'";
+  results.notes = {"/mnt/c/Users/Some One/a.csv is in /home/someone /srv/b"};
+  const std::string text = fixtures::markdown({results});
+  EXPECT_THAT(text, HasSubstr(R"(~ data/users/a/b --input ''"$HOME"'')"));
+  EXPECT_THAT(text, Not(HasSubstr("One")));
+  EXPECT_THAT(text, HasSubstr(" /srv/b"));
+}
+
 }  // namespace
 }  // namespace warpgauge::reports

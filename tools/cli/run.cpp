@@ -38,7 +38,8 @@ bool is_named(const std::string& file) { return !file.empty(); }
 /// Unlike a pipe or /dev/stdout, such a file can be written again when the run ends.
 bool is_replaceable(const std::string& file) {
   std::error_code ignored;
-  return fs::is_regular_file(fs::symlink_status(file, ignored));
+  const fs::file_status status = fs::symlink_status(file, ignored);
+  return is_named(file) && (fs::is_regular_file(status) || !fs::exists(status));
 }
 
 /// Shows the progress, and keeps results.json current, so that a killed run can resume.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -88,8 +89,13 @@ class CsvRows {
     std::size_t rows = 0;
   };
 
+  struct Label {
+    std::string text;  // empty, unless it reads like a total's
+    std::string place;
+  };
+
   bool is_comment() const;
-  bool is_summary() const;
+  bool is_summary();
   void check_width() const;
   void leave_out(std::string_view kind);
   void release_read_text();
@@ -103,6 +109,7 @@ class CsvRows {
   std::size_t released_ = 0;  // The text before this offset may no longer be read.
   std::size_t released_lines_ = 0;
   std::map<std::string_view, LeftOut> left_out_;
+  std::optional<Label> first_label_;
 };
 
 }  // namespace warpgauge::formats

@@ -179,8 +179,11 @@ class LayoutFinder {
     // A data row's field is a view of the text below the header, so a character precedes it.
     const auto is_quoted = [](std::string_view field) { return *(field.data() - 1) == '"'; };
     if (row.width != layout.width + 1 || row.fields.empty() || !is_quoted(row.fields[0])) return;
-    // R leaves numbers bare, so a row of quoted ones comes from a program that quotes every field.
-    if (count_values(row.fields) == row.width && std::ranges::all_of(row.fields, is_quoted)) return;
+    // Between commas, a row of quoted numbers comes from a program that quotes every field.
+    if (layout.delimiter != blanks && count_values(row.fields) == row.width &&
+        std::ranges::all_of(row.fields, is_quoted)) {
+      return;
+    }
     ++layout.width;
     for (std::size_t& column : layout.columns) ++column;
   }

@@ -13,7 +13,7 @@ namespace {
 bool is_summary_label(std::string_view field) {
   constexpr std::array<std::string_view, 4> totals{"total", "totals", "subtotal", "subtotals"};
   // These count only alone, since they are also ordinary words.
-  constexpr std::array<std::string_view, 4> statistics{"sum", "average", "mean", "median"};
+  constexpr std::array<std::string_view, 5> statistics{"all", "sum", "average", "mean", "median"};
   const auto is_one_of = [](const auto& labels, std::string_view word) {
     return std::ranges::any_of(labels, [&](std::string_view label) {
       return std::ranges::equal(word, label, {}, to_lower);
@@ -100,16 +100,21 @@ void CsvRows::leave_out(std::string_view kind) {
   if (++left_out.rows == 1) left_out.first_place = place();
 }
 
-/// A row that is labelled as a total is one for certain only if it lacks a value.
-bool CsvRows::is_summary() const {
-  const auto label = std::ranges::find_if(record_.fields, is_summary_label);
-  if (label == record_.fields.end()) return false;
-  if (layout_.count_in_columns(record_.fields, schema_.is_value) < layout_.columns.size()) {
+/// A row that is labelled as a total is one for certain only if it lacks a value. It is data for
+/// certain only if every row has that label, as in a column of "Total Station".
+bool CsvRows::is_summary() {
+  const auto found = std::ranges::find_if(record_.fields, is_summary_label);
+  const std::string_view label = found == record_.fields.end() ? "" : *found;
+  if (!label.empty() &&
+      layout_.count_in_columns(record_.fields, schema_.is_value) < layout_.columns.size()) {
     return true;
   }
-  refuse(place(),
+  if (!first_label_) first_label_ = {std::string(label), place()};
+  if (label == first_label_->text) return false;
+  const Label total = label.empty() ? *first_label_ : Label{std::string(label), place()};
+  refuse(total.place,
          "the row labelled {} could be data or sum up other rows; remove it, or change its label",
-         excerpt(*label));
+         excerpt(total.text));
 }
 
 bool CsvRows::is_comment() const {
@@ -122,15 +127,19 @@ bool CsvRows::is_comment() const {
   }
   CsvRecord row;
   row.read(line, 0, delimiter());
-  if (layout_.count_in_columns(row.fields, schema_.is_value) == 0) return true;
+  // A spreadsheet writes "#N/A" or "#REF!" for a value that it lacks.
+  const auto is_error = [](std::string_view field) {
+    return field.size() > 1 && field[0] == '#' && is_letter(field[1]);
+  };
+  const bool has_values = layout_.count_in_columns(row.fields, schema_.is_value) > 0;
+  if (!has_values && layout_.count_in_columns(row.fields, is_error) < 2) return true;
 
   // In a column that is not read, the mark is part of a label, such as "% fat".
-  const bool is_full = row.fields.size() == layout_.width;
-  if (std::ranges::count(layout_.columns, 0) == 0) return delimiter() == blanks && !is_full;
-
-  // "#N/A,2,3" starts like a comment, and dropping it would lose a row in silence.
-  const std::size_t after_mark = line.find_first_not_of("#%/");
-  if (!is_full || line[after_mark] == ' ') return true;
+  const bool has_label = std::ranges::count(layout_.columns, 0) == 0;
+  if (has_label && delimiter() != blanks) return false;
+  const bool is_spaced = is_blank(line[line.find_first_not_of("#%/")]);
+  if (is_spaced || row.fields.size() != layout_.width) return true;
+  if (has_label) return false;
   refuse(place(),
          "{} could be a value or start a comment; correct or quote a value, or put a space after "
          "the comment's mark",

@@ -8,55 +8,63 @@
 namespace warpgauge::formats {
 namespace {
 
-/// How far rounding moves the point along any axis.
-double displacement(const ExactPoint& point, const ExactPoint& origin) {
-  double most = 0;
-  for (std::size_t axis = 0; axis < point.size(); ++axis) {
-    const double moved = point[axis] - origin[axis];
-    most = std::max(most, std::abs(moved - static_cast<float>(moved)));
-  }
-  return most;
-}
+/// How far rounding moves the value, with its sign.
+double drift(double value) { return static_cast<float>(value) - value; }
 
-double total_displacement(const std::vector<ExactPoint>& points, const ExactPoint& origin) {
+double total_drift(const std::vector<double>& values, double origin) {
   double total = 0;
-  for (const ExactPoint& point : points) total += displacement(point, origin);
+  for (const double value : values) total += std::abs(drift(value - origin));
   return total;
 }
 
-/// Unlike the middle of the bounding box, this stays with the mesh if a stray point lies far off.
-ExactPoint median_point(const std::vector<ExactPoint>& points) {
-  ExactPoint median{};
-  std::vector<double> values(points.size());
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  for (std::size_t axis = 0; axis < median.size(); ++axis) {
-    std::ranges::transform(points, values.begin(), [&](const ExactPoint& p) { return p[axis]; });
-    std::ranges::nth_element(values, middle);
-    median[axis] = *middle;
+/// How far apart two corners are along any axis, and by how much rounding changes that.
+struct Span {
+  double length = 0;
+  double change = 0;
+};
+
+Span span_between(const ExactPoint& a, const ExactPoint& b, const ExactPoint& origin) {
+  Span span;
+  for (std::size_t axis = 0; axis < origin.size(); ++axis) {
+    const double change = drift(a[axis] - origin[axis]) - drift(b[axis] - origin[axis]);
+    span.length = std::max(span.length, std::abs(a[axis] - b[axis]));
+    span.change = std::max(span.change, std::abs(change));
   }
-  return median;
+  return span;
 }
 
 bool keeps_shape(const auto& corners, const std::vector<ExactPoint>& points,
                  const ExactPoint& origin) {
-  double size = 0;
-  double moved = 0;
-  const auto [x, y, z] = points[corners.front()];
-  for (const auto id : corners) {
-    const ExactPoint& point = points[id];
-    size = std::max({size, std::abs(point[0] - x), std::abs(point[1] - y), std::abs(point[2] - z)});
-    moved = std::max(moved, displacement(point, origin));
+  std::array<Span, 8 * 7 / 2> spans;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      spans[count++] = span_between(points[corners[i]], points[corners[j]], origin);
+    }
   }
-  return size == 0 || moved <= size / 100;
+  const double size = std::ranges::max(spans, {}, &Span::length).length;
+  return std::ranges::all_of(spans, [&](const Span& span) {
+    // Corners that meet, as on a grid's axis, may still differ in their last digits.
+    const bool is_collapsed = span.length < 1e-9 * size;
+    return is_collapsed || span.change <= std::min(size / 50, span.length / 10);
+  });
 }
 
 }  // namespace
 
+// Each axis decides alone, since a far mesh may have its thinnest cells on the ground, at z = 0.
 ExactPoint origin_for(const std::vector<ExactPoint>& points) {
-  if (points.empty()) return {};
-  const ExactPoint median = median_point(points);
-  return 8 * total_displacement(points, median) < total_displacement(points, {}) ? median
-                                                                                 : ExactPoint{};
+  ExactPoint origin{};
+  if (points.empty()) return origin;
+  std::vector<double> values(points.size());
+  // Unlike the middle of the range, the median stays with the mesh if a stray point lies far off.
+  const auto median = values.begin() + std::ssize(values) / 2;
+  for (std::size_t axis = 0; axis < origin.size(); ++axis) {
+    std::ranges::transform(points, values.begin(), [&](const ExactPoint& p) { return p[axis]; });
+    std::ranges::nth_element(values, median);
+    if (8 * total_drift(values, *median) < total_drift(values, 0)) origin[axis] = *median;
+  }
+  return origin;
 }
 
 std::vector<std::array<float, 3>> rounded(const std::vector<ExactPoint>& points,
@@ -75,7 +83,8 @@ void require_shapes_kept(const Input& input, const HexMesh& mesh,
   const auto require_kept = [&](const auto& corners, std::int64_t cell) {
     if (keeps_shape(corners, exact, mesh.origin)) return;
     refuse(input.name,
-           "cell {} is so small, and so far from the middle of the mesh, that float32 loses its "
+           "cell {} is so small or thin, and so far from the middle of the mesh, that float32 "
+           "loses its "
            "shape; save each part of the mesh in a file of its own",
            cell);
   };

@@ -7,13 +7,13 @@ namespace warpgauge::formats {
 
 using ExactPoint = std::array<double, 3>;
 
-/// The middle of the mesh, if moving that to the origin saves three bits or more. Otherwise zero.
+/// The mesh's median along each axis on which moving there saves three bits, and zero along others.
 ExactPoint origin_for(const std::vector<ExactPoint>& points);
 
 std::vector<std::array<float, 3>> rounded(const std::vector<ExactPoint>& points,
                                           const ExactPoint& origin);
 
-/// Refuses a mesh in which rounding has moved a corner by over 1% of its cell's size.
+/// Refuses a mesh if rounding changes an edge by over 10%, or by over 2% of its cell's size.
 void require_shapes_kept(const Input& input, const HexMesh& mesh,
                          const std::vector<ExactPoint>& exact);
 

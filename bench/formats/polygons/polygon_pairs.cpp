@@ -32,16 +32,21 @@ double extent(const ExactRing& ring) {
   return most;
 }
 
+bool fits_float32(const ExactRing& ring, Origin origin) {
+  return std::ranges::all_of(ring, [&](const auto& vertex) {
+    return rounding_error(vertex[0] - origin[0]) == 0 && rounding_error(vertex[1] - origin[1]) == 0;
+  });
+}
+
 /// What two polygons share lies within the smaller one, so that is where digits count. The pair
-/// moves there if rounding in place would cost its shape more than three bits.
+/// moves there if staying would cost that shape more than 8 of float32's 24 bits.
 Origin origin_for(const ExactRing& a, const ExactRing& b) {
-  const double error = std::max(largest(a, rounding_error), largest(b, rounding_error));
   // Near the end of float32's range, a moved vertex might pass it.
-  if (error == 0 || std::max(largest(a, magnitude), largest(b, magnitude)) > 1e38) return {};
+  if (std::max(largest(a, magnitude), largest(b, magnitude)) > 1e38) return {};
   const ExactRing& smaller = a.empty() || (!b.empty() && extent(b) < extent(a)) ? b : a;
-  const double size = extent(smaller);
-  const bool is_far = largest(smaller, magnitude) > 8 * size;
-  return is_far && error > 0x1p-21 * size ? smaller.front() : Origin{};
+  if (largest(smaller, magnitude) <= 256 * extent(smaller)) return {};
+  const auto is_exact_at = [&](Origin at) { return fits_float32(a, at) && fits_float32(b, at); };
+  return is_exact_at({}) && !is_exact_at(smaller.front()) ? Origin{} : smaller.front();
 }
 
 /// How deep a dent may be, and still come from rounding.
@@ -50,8 +55,7 @@ double deepest_dent(const ExactRing& exact, const Ring& rounded, Origin origin) 
   // The file may have been written from float32. But far from the origin that would excuse a notch
   // as deep as the polygon is wide, so only a small share of its size is allowed.
   const double in_file = std::min(ulps * largest(exact, magnitude), 0x1p-13 * extent(exact));
-  const bool is_unrounded =
-      origin == Origin{} && largest(exact, fraction) == 0 && largest(exact, rounding_error) == 0;
+  const bool is_unrounded = largest(exact, fraction) == 0 && fits_float32(exact, origin);
   return is_unrounded ? in_file : std::max(in_file, ulps * largest(rounded, magnitude));
 }
 
