@@ -145,6 +145,14 @@ std::string flags_source(const std::string& text) {
                      fmt::join(letters, ", "));
 }
 
+/// Links files of the compiler's folder into `program` there. nvcc writes their paths into the
+/// program, and --resume needs the same bytes each time, so the folder gets a name that is fixed.
+bench::Command link_command(const fs::path& nvcc, const Arguments& files) {
+  bench::Command link{"sh", "-c", R"(exec "$0" -o "$TMPDIR/program" "$@" 9<"$TMPDIR")", nvcc};
+  for (const std::string& file : files) link.push_back("/proc/self/fd/9/" + file);
+  return link;
+}
+
 }  // namespace
 
 void build_program(const Files& sources, const Arguments& flags, const fs::path& program) {
@@ -165,9 +173,9 @@ void build_program(const Files& sources, const Arguments& flags, const fs::path&
   for (const fs::path& source : sources) {
     const fs::path folder = work / std::to_string(objects.size());
     fs::create_directory(folder);
-    objects.push_back(folder / "object.o");
+    objects.push_back(folder.filename() / "object.o");
     CachedObject cached(program.string() + ".objects", source, command);
-    if (cached.restore(objects.back())) continue;
+    if (cached.restore(folder / "object.o")) continue;
     if (std::ssize(running) == usable_cores()) {
       running.front().finish();
       running.pop_front();
@@ -176,10 +184,9 @@ void build_program(const Files& sources, const Arguments& flags, const fs::path&
   }
   std::ranges::for_each(running, &Compilation::finish);
 
-  const fs::path facts = work.write("flags.cpp", flags_source("nvcc " + bench::shell_text(used)));
-  const bench::Command link =
-      joined(joined({nvcc, "-o", work / "program", facts}, objects), options);
-  if (!Compiler(link, work.path()).succeeds()) {
+  work.write("flags.cpp", flags_source("nvcc " + bench::shell_text(used)));
+  objects.emplace_back("flags.cpp");
+  if (!Compiler(joined(link_command(nvcc, objects), options), work.path()).succeeds()) {
     throw UsageError("the program does not link; libraries go after --, as in: -- -lcublas");
   }
   fs::create_directories(program.parent_path());
