@@ -64,7 +64,10 @@ Sample CheckedCalls::again(bool checked, bool cold) {
   if (!checked) return call(cold);
   poison();
   const Sample sample = call(cold);
-  require_right("right on its first call, but not on a later one: ");
+  require_right(path_->setup().launch == Launch::graph
+                    ? "right on its first call, but not on a later one from a CUDA graph, which "
+                      "leaves out host code and work on another stream: "
+                    : "right on its first call, but not on a later one: ");
   reproducible_ = reproducible_ && inspector_->fingerprint() == first_fingerprint_;
   return sample;
 }
