@@ -92,8 +92,8 @@ void append_coordinate(std::string& text, float coordinate, double origin) {
   for (int precision = 6; precision <= std::numeric_limits<double>::max_digits10; ++precision) {
     digits = fmt::format("{:.{}g}", origin + coordinate, precision);
     double written = 0;
-    parse_real(digits, written);
-    if (static_cast<float>(written - origin) == coordinate) break;
+    const bool is_read = parse_real(digits, written) == std::errc{};
+    if (is_read && static_cast<float>(written - origin) == coordinate) break;
   }
   text += digits;
 }
