@@ -84,8 +84,7 @@ void require_shapes_kept(const Input& input, const HexMesh& mesh,
     if (keeps_shape(corners, exact, mesh.origin)) return;
     refuse(input.name,
            "cell {} is so small or thin, and so far from the middle of the mesh, that float32 "
-           "loses its "
-           "shape; save each part of the mesh in a file of its own",
+           "loses its shape; save each part of the mesh in a file of its own",
            cell);
   };
   for (std::size_t i = 0; i < mesh.cells.size(); ++i) {
