@@ -5,8 +5,10 @@ add_test(NAME Package.InstallsAndMoves COMMAND ${check} install ${work} ${PROJEC
 set_tests_properties(Package.InstallsAndMoves PROPERTIES FIXTURES_SETUP installed)
 
 add_test(NAME Package.BuildsTheExamplesAndRunsThemOnTheCpu COMMAND ${check} examples ${work})
-add_test(NAME Package.AProgramForTheFirstReleaseStillWorks
-         COMMAND ${check} released_program ${work} ${PROJECT_SOURCE_DIR}/tests/released/program)
+add_test(NAME Package.TheFirstReleasesExamplesRunOnTheCpu
+         COMMAND ${check} released_examples ${work} ${PROJECT_SOURCE_DIR}/tests/released/examples)
+add_test(NAME Package.TheFirstReleasesExamplesRunOnAGpu
+         COMMAND ${check} released_examples_on_gpu ${work})
 add_test(NAME Package.NewFilesCompile COMMAND ${check} new_files ${work})
 add_test(NAME Package.TryCompilesVerifiesAndRuns COMMAND ${check} try_on_cpu ${work})
 add_test(NAME Package.TutorialQuotesTheExamples COMMAND ${check} tutorial ${work})
@@ -15,16 +17,14 @@ set_tests_properties(Package.BuildsTheExamplesAndRunsThemOnTheCpu PROPERTIES FIX
 set_tests_properties(
   Package.BuildsTheExamplesAndRunsThemOnTheCpu Package.NewFilesCompile
   Package.TryCompilesVerifiesAndRuns Package.TutorialQuotesTheExamples
-  Package.AProgramForTheFirstReleaseStillWorks
+  Package.TheFirstReleasesExamplesRunOnTheCpu
   PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(Package.ExamplesPassOnAGpuAndFailWithABug PROPERTIES
   FIXTURES_REQUIRED "installed;examples" SKIP_RETURN_CODE 77)
+set_tests_properties(Package.TheFirstReleasesExamplesRunOnTheCpu PROPERTIES FIXTURES_SETUP released)
+set_tests_properties(Package.TheFirstReleasesExamplesRunOnAGpu PROPERTIES
+  FIXTURES_REQUIRED "installed;released" SKIP_RETURN_CODE 77)
 
 add_test(NAME Package.LinksIntoASharedLibrary
          COMMAND ${check} shared_library ${work} ${CMAKE_CURRENT_SOURCE_DIR}/shared_library)
 set_tests_properties(Package.LinksIntoASharedLibrary PROPERTIES FIXTURES_REQUIRED installed)
-
-# That program's CMakeLists.txt is frozen, and asks for the CMake that the first release needed.
-if(CMAKE_VERSION VERSION_LESS 3.25)
-  set_tests_properties(Package.AProgramForTheFirstReleaseStillWorks PROPERTIES DISABLED ON)
-endif()

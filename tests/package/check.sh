@@ -6,6 +6,8 @@ work=$2
 prefix=$work/moved
 documents=$prefix/share/doc/warpgauge
 PATH=$prefix/bin:$PATH
+built=$work/examples
+[[ $step != released_* ]] || built=$work/released
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -31,10 +33,14 @@ examples() {
   cmake -S "$documents/examples" -B "$work/examples" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON >/dev/null
   cmake --build "$work/examples"
-  expect 0 two-pass "$work/examples/examples" list
-  expect 0 "transpose" "$work/examples/examples" run compact axpy transpose --path cpu
-  expect 0 " 0 failed" "$work/examples/examples" verify axpy transpose --path cpu
-  expect 0 " 0 failed" "$work/examples/examples" verify softplus softmax gemm spmv histogram \
+  run_examples_on_cpu
+}
+
+run_examples_on_cpu() {
+  expect 0 two-pass "$built/examples" list
+  expect 0 "transpose" "$built/examples" run compact axpy transpose --path cpu
+  expect 0 " 0 failed" "$built/examples" verify axpy transpose --path cpu
+  expect 0 " 0 failed" "$built/examples" verify softplus softmax gemm spmv histogram \
     --path cpu --largest 300
   examples_read_files
   fronts_without_a_gpu
@@ -47,7 +53,7 @@ npy() {
 }
 
 examples_read_files() {
-  local compute=("$work/examples/examples" compute --path cpu) two='\0\0\0\x40' four='\0\0\x80\x40'
+  local compute=("$built/examples" compute --path cpu) two='\0\0\0\x40' four='\0\0\x80\x40'
   mkdir in
   npy in/x.npy '<f4' 2 "$two$four"
   expect 2 "in/y.npy is missing: the input 'y' wants float32 with shape (2,)" \
@@ -60,8 +66,8 @@ examples_read_files() {
   npy in/indices.npy '<i4' 1 '\x01\0\0\0'
   npy in/values.npy '<f4' 1 "$two"
   expect 0 $'y\n0\n8' "${compute[@]}" spmv --input in/ --output -
-  expect 0 "input:in" "$work/examples/examples" run spmv --path cpu --input in/ --benchmark_list_tests
-  expect 0 "Wrote results.json" "$work/examples/examples" run spmv --path cpu --input in/
+  expect 0 "input:in" "$built/examples" run spmv --path cpu --input in/ --benchmark_list_tests
+  expect 0 "Wrote results.json" "$built/examples" run spmv --path cpu --input in/
   npy in/indices.npy '<i4' 1 '\x02\0\0\0'
   expect 2 "indices must be from 0" "${compute[@]}" spmv --input in --output -
   printf 'value\n0.1\n0.7\n0.8\n' >values.csv
@@ -70,25 +76,20 @@ examples_read_files() {
 
 fronts_without_a_gpu() {
   local -x CUDA_VISIBLE_DEVICES=
-  local benchmarks=("$work/examples/with_google_benchmark" --benchmark_min_time=0.01)
+  local benchmarks=("$built/with_google_benchmark" --benchmark_min_time=0.01)
   expect 0 my_own_benchmark "${benchmarks[@]}"
   expect 0 "limit_share=" "${benchmarks[@]}" --benchmark_filter=axpy/reference/cpu
-  expect 0 "SKIPPED ] Axpy.UnrolledIsRight" "$work/examples/with_gtest"
-  expect 0 "(unvalidated)" "$work/examples/measure"
+  expect 0 "SKIPPED ] Axpy.UnrolledIsRight" "$built/with_gtest"
+  expect 0 "(unvalidated)" "$built/measure"
 }
 
-released_program() {
+released_examples() {
   cmake -S "$1" -B "$work/released" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
   cmake --build "$work/released"
-  expect 0 "All held." "$work/released/own_main"
-  local program=$work/released/with_main
-  expect 0 " 0 failed" "$program" verify scale compact --variant mine,borrowed --path cpu --largest 999
-  expect 0 "mine" "$program" run scale --path cpu --preset headline --cache warm --seed 3 \
-    --tune block --offset 1 --chunk-items 50 --check-every-sample --baseline reference \
+  run_examples_on_cpu
+  expect 0 "reference" "$built/examples" run axpy --path cpu --preset headline --cache warm --seed 3 \
+    --param n=1000 --offset 1 --chunk-items 50 --check-every-sample --baseline reference \
     --junit junit.xml --shard 1/1 --resume --timeout 60 --benchmark_min_time=2x --out results
-  echo 1,2,3 >points.csv
-  expect 0 $'scaled\n-3' "$program" compute scale --path cpu --input points.csv \
-    --param factor=3 --param sign=minus --output -
 }
 
 shared_library() {
@@ -197,21 +198,25 @@ with_bug() {
   expect 1 "$3" warpgauge try "$1" --path device
 }
 
-examples_on_gpu() {
+run_examples_on_gpu() {
   if ! warpgauge compute ring --path device --param n=4 --output ring.csv; then
     [[ ${WARPGAUGE_REQUIRE_GPU:-} == 1 ]] || exit 77
     return 1
   fi
-  expect 0 $'5\n6\n7\n8\n9' "$work/examples/call_kernels"
-  expect 0 "Call 2 kept 33554430 points" "$work/examples/compact_vectors"
-  expect 0 "limit_share=" "$work/examples/with_google_benchmark" --benchmark_min_time=0.01 \
+  expect 0 $'5\n6\n7\n8\n9' "$built/call_kernels"
+  expect 0 "Call 2 kept 33554430 points" "$built/compact_vectors"
+  expect 0 "limit_share=" "$built/with_google_benchmark" --benchmark_min_time=0.01 \
     --benchmark_filter=unrolled/device
-  expect 0 "PASSED  ] 2 tests" "$work/examples/with_gtest"
-  expect 0 "GPU: " "$work/examples/measure"
-  expect 0 " 0 failed" "$work/examples/examples" verify compact axpy transpose --path device \
+  expect 0 "PASSED  ] 2 tests" "$built/with_gtest"
+  expect 0 "GPU: " "$built/measure"
+  expect 0 " 0 failed" "$built/examples" verify compact axpy transpose --path device \
     --variant two-pass,simple,unrolled,scattered,tiled --largest 2^16
-  expect 0 " 0 failed" "$work/examples/examples" verify softplus softmax gemm spmv histogram \
+  expect 0 " 0 failed" "$built/examples" verify softplus softmax gemm spmv histogram \
     --path device,pinned-pipelined --largest 300
+}
+
+examples_on_gpu() {
+  run_examples_on_gpu
   with_bug softmax.cu 's/sum += expf(float(x\[i\]) - top)/sum = __half(sum + expf(float(x[i]) - top))/' "y: "
   with_bug compact_variant.cu 's/io.kept_z\[place\] = io.z/io.kept_z[place] = io.y/' "kept_z: 1 of 1 elements is wrong"
   with_bug axpy.cu 's/if (i < io.x.size())/if (i <= io.x.size())/' "y: written out of bounds, past its end"
@@ -220,5 +225,7 @@ examples_on_gpu() {
   warpgauge new compact --output new.cu
   expect 1 "never written" warpgauge try new.cu --path device
 }
+
+released_examples_on_gpu() { run_examples_on_gpu; }
 
 "$step" "${@:3}"
