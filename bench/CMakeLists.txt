@@ -7,22 +7,31 @@ add_custom_target(warpgauge_build_facts BYPRODUCTS ${build_facts} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_facts}
           -DVERSION=${PROJECT_VERSION} -DFLAGS=${flags} -P ${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake)
 
+# The engine checks and times one case. It is all that the Python package needs.
+file(GLOB_RECURSE engine CONFIGURE_DEPENDS
+  gpu/*.cpp gpu/*.cu problem/*.cpp trial/*.cpp fronts/array*.cpp fronts/measure.cpp)
+warpgauge_library(engine ${engine} ${build_facts})
+add_dependencies(warpgauge_engine warpgauge_build_facts)
+target_link_libraries(warpgauge_engine
+  PUBLIC warpgauge::runtime warpgauge::reference
+  PRIVATE fmt::fmt Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# The build's facts change with every commit, which would recompile a whole batch.
+set_source_files_properties(${build_facts} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 list(FILTER sources EXCLUDE REGEX "/bench/formats/")
+list(REMOVE_ITEM sources ${engine})
 warpgauge_bundle(sources pitfalls builtin/pitfalls/*.cu)
-file(GLOB_RECURSE untimed CONFIGURE_DEPENDS
-  cases/*.cpp planning/*.cpp registry/*.cpp runner/*.cpp worker/*.cpp)
-warpgauge_library(bench ${sources} ${build_facts} UNTIMED ${untimed})
-add_dependencies(warpgauge_bench warpgauge_build_facts)
+file(GLOB untimed CONFIGURE_DEPENDS plan/*.cpp isolation/*.cpp run/*.cpp)
+warpgauge_library(bench ${sources} UNTIMED ${untimed})
 target_link_libraries(warpgauge_bench
-  PUBLIC warpgauge::kernels warpgauge::reference warpgauge::formats benchmark::benchmark
+  PUBLIC warpgauge::engine warpgauge::kernels warpgauge::formats
   INTERFACE warpgauge::reports  # not used here, but the programs that link this library expect it
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# The build's facts change with every commit, which would recompile a whole batch. The generators
-# each have a Point of their own, which would split one.
-set_source_files_properties(${build_facts} builtin/workloads/hex_meshes.cpp
-  builtin/workloads/polygon_generator.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# For the tools and the tests, which also use the headers that are not installed.
+add_library(warpgauge_private_headers INTERFACE)
+target_include_directories(warpgauge_private_headers INTERFACE .)
 
 # The pitfalls give Thrust only raw pointers, so they can do without its CUDA backend's slow headers.
 list(FILTER sources INCLUDE REGEX "/pitfalls(/[^/]*)?\\.cu$")

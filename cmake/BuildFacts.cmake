@@ -10,7 +10,7 @@ if(EXISTS ${SOURCE}/.git)
 endif()
 
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "warpgauge/bench/build_facts.hpp"
+#include "gpu/build_facts.hpp"
 
 const warpgauge::bench::BuildFacts& warpgauge::bench::build_facts() {
   static constexpr BuildFacts facts{"@VERSION@", "@commit@", R"flags(@FLAGS@)flags"};

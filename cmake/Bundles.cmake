@@ -20,12 +20,9 @@ function(warpgauge_bundle list name)
 endfunction()
 
 # C++ files instantiate the same templates over and over, so a unity build compiles them in batches.
-# Their private names may clash: the launcher then compiles that batch in smaller parts.
+# The private names of one library's files must then differ.
 function(warpgauge_unity_build target)
-  set(launcher bash ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_unity.sh ${CMAKE_LINKER}
-               ${CMAKE_CXX_COMPILER_LAUNCHER})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24
-    CXX_COMPILER_LAUNCHER "${launcher}")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   # A unity file includes the sources, so GCC takes their private types for a header's.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 

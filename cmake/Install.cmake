@@ -4,9 +4,9 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpgauge)
 
 install(TARGETS warpgauge)
-install(TARGETS warpgauge_core warpgauge_kernels EXPORT KernelTargets)
-install(TARGETS warpgauge_reference warpgauge_reports warpgauge_formats warpgauge_bench
-                warpgauge_main EXPORT HarnessTargets)
+install(TARGETS warpgauge_core warpgauge_runtime warpgauge_kernels EXPORT KernelTargets)
+install(TARGETS warpgauge_reference warpgauge_reports warpgauge_formats warpgauge_engine
+                warpgauge_bench warpgauge_main EXPORT HarnessTargets)
 install(EXPORT KernelTargets NAMESPACE warpgauge:: DESTINATION ${package_folder})
 install(EXPORT HarnessTargets NAMESPACE warpgauge:: DESTINATION ${package_folder})
 write_basic_package_version_file(warpgaugeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -19,8 +19,9 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN buil
 # What `warpgauge try` gives nvcc, one argument to a line. @BIN@ stands for the program's folder, so
 # that an installation can be moved.
 function(warpgauge_try_arguments file)
-  set(arguments ${ARGN} -lwarpgauge_main -lwarpgauge_bench -lwarpgauge_formats -lwarpgauge_reports
-                -lwarpgauge_reference -lwarpgauge_kernels -lwarpgauge_core)
+  set(arguments ${ARGN} -lwarpgauge_main -lwarpgauge_bench -lwarpgauge_engine -lwarpgauge_formats
+                -lwarpgauge_reports -lwarpgauge_reference -lwarpgauge_kernels -lwarpgauge_runtime
+                -lwarpgauge_core)
   foreach(library Boost::program_options benchmark::benchmark fmt::fmt)
     # By its versioned name, or the linker could take another release that the machine has too.
     get_target_property(type ${library} TYPE)
@@ -36,7 +37,7 @@ function(warpgauge_try_arguments file)
   file(GENERATE OUTPUT ${file} CONTENT "${text}\n")
 endfunction()
 
-set(in_build_tree -I${PROJECT_SOURCE_DIR}/compat/include)
+set(in_build_tree)
 foreach(name core kernels reference reports formats bench main)
   list(APPEND in_build_tree -L$<TARGET_FILE_DIR:warpgauge_${name}>)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${name}/include)

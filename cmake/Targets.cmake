@@ -58,8 +58,8 @@ function(warpgauge_library_options target headers)
 endfunction()
 
 # warpgauge_library(NAME sources... [UNTIMED sources...]) makes warpgauge::NAME, with this folder's
-# include/ as its public headers. UNTIMED sources are optimised lightly. They must hold nothing that
-# runs inside a measurement or over a workload's data.
+# include/ as its public headers, less warpgauge/internal/. UNTIMED sources are optimised lightly.
+# They must hold nothing that runs inside a measurement or over a workload's data.
 function(warpgauge_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" UNTIMED)
   set(library warpgauge_${name})
@@ -75,7 +75,7 @@ function(warpgauge_library name)
     target_include_directories(${library} PUBLIC
       $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-    install(DIRECTORY include/ TYPE INCLUDE)
+    install(DIRECTORY include/ TYPE INCLUDE PATTERN internal EXCLUDE)
   endif()
 
   if(arg_UNTIMED)

@@ -1,4 +1,4 @@
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 #include <cerrno>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "warpgauge/core/cgroup.hpp"
+#include "warpgauge/internal/cgroup.hpp"
 
 #include <algorithm>
 #include <fstream>

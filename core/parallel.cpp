@@ -6,12 +6,22 @@
 #include <vector>
 
 #include <omp.h>
+#include <pthread.h>
 #include <sched.h>
 
-#include "warpgauge/core/cgroup.hpp"
 #include "warpgauge/core/view.hpp"
+#include "warpgauge/internal/cgroup.hpp"
 
 namespace warpgauge {
+
+namespace {
+
+/// A forked child lacks the threads that OpenMP remembers, and would wait for them for ever.
+bool is_forked = false;
+[[maybe_unused]] const int fork_handler_error =
+    pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
+}  // namespace
 
 int usable_cores() {
   static const int cores = [] {
@@ -39,7 +49,7 @@ void parallel_ranges(std::int64_t n, const std::function<void(std::int64_t, std:
   if (n <= 0) return;
   constexpr std::int64_t ranges_per_core = 4;  // evens out cores that are busy with other work
   const std::int64_t ranges = std::min(n / grain, ranges_per_core * usable_cores());
-  if (ranges <= 1) return body(0, n);
+  if (ranges <= 1 || is_forked) return body(0, n);
 
   const std::int64_t length = ceil_div(n, ranges);
   std::exception_ptr failure;

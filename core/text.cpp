@@ -1,8 +1,8 @@
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "warpgauge/core/json.hpp"
+#include "warpgauge/internal/json.hpp"
 
 namespace warpgauge::core {
 namespace {

@@ -81,34 +81,34 @@ void hide_host(std::string& text, const std::string& host) {
   }
 }
 
-void make_shareable(Results& results) {
+void make_shareable(core::Results& results) {
   const auto clean = [&](std::string& text, Text kind) {
     text = without_homes(text, kind);
-    for (const Machine& machine : results.machines) hide_host(text, machine.host);
+    for (const core::Machine& machine : results.machines) hide_host(text, machine.host);
   };
   clean(results.command_line, Text::command);
   for (std::string& note : results.notes) clean(note, Text::prose);
-  for (Skip& skip : results.skipped) clean(skip.reason, Text::prose);
-  for (Failure& failure : results.failures) {
+  for (core::Skip& skip : results.skipped) clean(skip.reason, Text::prose);
+  for (core::Failure& failure : results.failures) {
     clean(failure.message, Text::prose);
     clean(failure.reproduce, Text::command);
   }
-  for (Machine& machine : results.machines) clean(machine.compiler_flags, Text::prose);
+  for (core::Machine& machine : results.machines) clean(machine.compiler_flags, Text::prose);
 }
 
 }  // namespace
 
-std::vector<Results> for_sharing(std::span<const Results> runs) {
-  std::vector<Results> shared(runs.begin(), runs.end());
+std::vector<core::Results> for_sharing(std::span<const core::Results> runs) {
+  std::vector<core::Results> shared(runs.begin(), runs.end());
   std::map<std::string, std::size_t> host_numbers;
-  for (Results& results : shared) {
+  for (core::Results& results : shared) {
     make_shareable(results);
-    for (const Machine& machine : results.machines) {
+    for (const core::Machine& machine : results.machines) {
       host_numbers.try_emplace(machine.host, host_numbers.size() + 1);
     }
   }
-  for (Results& results : shared) {
-    for (Machine& machine : results.machines) {
+  for (core::Results& results : shared) {
+    for (core::Machine& machine : results.machines) {
       const std::size_t number = host_numbers.at(machine.host);
       machine.host = host_numbers.size() > 1 ? "host " + std::to_string(number) : "";
     }
@@ -116,7 +116,7 @@ std::vector<Results> for_sharing(std::span<const Results> runs) {
   return shared;
 }
 
-Results for_sharing(const Results& results) {
+core::Results for_sharing(const core::Results& results) {
   return std::move(for_sharing(std::span(&results, 1)).front());
 }
 

@@ -9,7 +9,7 @@
 namespace warpgauge::reports {
 
 /// Copies in which each home folder reads ~, and hosts are numbered, or unnamed if there is one.
-std::vector<Results> for_sharing(std::span<const Results> runs);
-Results for_sharing(const Results& results);
+std::vector<core::Results> for_sharing(std::span<const core::Results> runs);
+core::Results for_sharing(const core::Results& results);
 
 }  // namespace warpgauge::reports

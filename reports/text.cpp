@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 
 namespace warpgauge::reports {
 namespace {

@@ -15,7 +15,8 @@ function(warpgauge_tests name)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main GTest::gmock fmt::fmt ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main GTest::gmock fmt::fmt
+                        warpgauge_private_headers ${ARGN})
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 

@@ -1,8 +1,8 @@
 #include "common/numbers.hpp"
 #include "npy/header.hpp"
 #include "warpgauge/bench/formats/table.hpp"
-#include "warpgauge/core/atomic_file.hpp"
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
+#include "warpgauge/internal/text.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <benchmark/benchmark.h>
 
-#include "cases/job_holder.hpp"
 #include "gpu/nvtx.hpp"
-#include "runner/preparation.hpp"
+#include "isolation/google_benchmark.hpp"
+#include "isolation/job_holder.hpp"
+#include "run/preparation.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
-#include "worker/google_benchmark.hpp"
 
 namespace warpgauge {
 namespace {
@@ -33,7 +33,9 @@ void set_counters(benchmark::State& state, const core::Row& row) {
 void run_benchmark(benchmark::State& state, JobHolder& jobs, const Job& job, const Case& chosen) {
   OpenJob& open = jobs.open(job);
   try {
-    TimedCase timed(jobs.session(), open, chosen);
+    jobs.session().calibrated();
+    Trial timed(jobs.session(), chosen, open.open(chosen));
+    timed.warm_up();
     std::vector<Sample> samples;
     {
       const CaseRange range(chosen.id);

@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "cases/sampling.hpp"
 #include "gpu/batch.hpp"
 #include "gpu/driver.hpp"
-#include "gpu/warm_up.hpp"
-#include "validation/case_failure.hpp"
-#include "validation/overhang.hpp"
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
+#include "problem/case_failure.hpp"
+#include "trial/open_trials.hpp"
+#include "trial/overhang.hpp"
+#include "trial/sampling.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
 
@@ -19,26 +19,34 @@ namespace {
 
 using namespace bench;
 
-Measurement measure_with(const std::function<Sample()>& take, const SamplingLimits& limits,
-                         double peak_hertz) {
-  warm_up(take, peak_hertz);
-  Measurement result;
-  std::vector<double>& seconds = result.samples_seconds;
-  std::size_t host_bound = 0;
-  const auto take_several = [&](std::size_t /*index*/, std::int64_t count, bool /*is_last*/) {
-    for (std::int64_t i = 0; i < count; ++i) {
-      const Sample sample = take();
-      seconds.push_back(sample.seconds);
-      result.calls_per_sample = sample.calls;
-      if (sample.host_bound && sample.calls > 1) ++host_bound;
-    }
-    return std::vector(seconds.end() - count, seconds.end());
+/// Code whose answer nobody knows, so that nothing is checked.
+class Unchecked final : public Subject {
+ public:
+  explicit Unchecked(std::function<Sample()> take) : take_(std::move(take)) {}
+  Sample sample(bool /*checked*/) override { return take_(); }
+  void finish() override {}
+  void describe(core::Row& /*row*/) const override {}
+
+ private:
+  std::function<Sample()> take_;
+};
+
+Measurement measure_with(Session& session, std::function<Sample()> take,
+                         const SamplingLimits& limits) {
+  Trial trial(session, {.id = {.workload = "measure", .variant = {}, .path = {}}},
+              std::make_unique<Unchecked>(std::move(take)));
+  trial.warm_up();
+  const auto take_several = [&](std::size_t /*index*/, std::int64_t count, bool /*checked*/) {
+    return trial.keep(0, sample_directly(trial, {.samples = count}));
   };
   sample_in_turns(1, take_several, limits);
-  result.median_seconds = core::median(seconds);
-  result.spread = core::spread(seconds);
-  result.host_bound = 2 * host_bound > seconds.size();
-  return result;
+  const core::Row row = trial.finish().front();
+  const auto calls = static_cast<int>(row.calls_per_sample);
+  return {.median_seconds = core::median(row.samples_seconds),
+          .spread = core::spread(row.samples_seconds),
+          .samples_seconds = row.samples_seconds,
+          .calls_per_sample = calls,
+          .host_bound = calls > 1 && std::ranges::count(row.flags, "host-bound") > 0};
 }
 
 /// A busy machine can stretch any one reading, but not shorten it.
@@ -99,7 +107,8 @@ Measurement measure_on_host(const std::function<void()>& work, const SamplingLim
     // Asking an idle GPU takes time too, which is not the work's.
     return Sample{drain > 3 * idle_drain ? seconds + drain : seconds};
   };
-  return measure_with(take, limits, 0);
+  Session session({.wants_gpu = false});
+  return measure_with(session, take, limits);
 }
 
 }  // namespace
@@ -114,7 +123,10 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
                     const MeasureOptions& options) {
   const Stream own_stream;
   cudaStream_t stream = options.stream != nullptr ? options.stream : own_stream.get();
-  GpuTimer timer(gpu_traits(), false);
+  int device = 0;
+  check(cudaGetDevice(&device), "finding the current device");
+  Session session({.device = device});
+  GpuTimer& timer = session.timer();
   const bool covers_all_streams = timer.cover_all_streams().reaches_all_streams();
   drain_device();  // The caller may have prepared the input on another stream.
   const auto time_one_call = [&] {
@@ -122,15 +134,14 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
   };
   if (!covers_all_streams) require_nothing_left_running(stream, time_one_call);
   if (options.launch == Launch::single) {
-    return measure_with(time_one_call, options.limits, timer.peak_clock_hertz());
+    return measure_with(session, time_one_call, options.limits);
   }
   // These first calls also load the code, which a capture does not allow.
   const BatchSize size{.lead_in = 2, .timed = calls_to_time(options.launch, time_one_call)};
   if (options.launch == Launch::graph)
     require_whole_capture(timer, stream, [&] { queue_work(stream); });
   Batch batch(timer, stream, options.launch, size, [&](int /*call*/) { queue_work(stream); });
-  return measure_with([&] { return batch.time(options.cold_cache); }, options.limits,
-                      timer.peak_clock_hertz());
+  return measure_with(session, [&] { return batch.time(options.cold_cache); }, options.limits);
 }
 
 Measurement measure(const std::function<void()>& work, const MeasureOptions& options) {

@@ -20,11 +20,11 @@ int calls_to_time(Launch launch, const std::function<Sample()>& time_one_call) {
 }
 
 Batch::Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size,
-             QueueCall queue_call)
+             QueueCall queue_call, const CaptureHost& host)
     : timer_(&timer), stream_(stream), size_(size), queue_call_(std::move(queue_call)) {
   if (launch != Launch::graph) return;
-  if (size.lead_in > 0) lead_in_graph_.emplace(stream, [&] { queue_calls(0, size.lead_in); });
-  timed_graph_.emplace(stream, [&] { queue_calls(size.lead_in, size.timed); });
+  if (size.lead_in > 0) lead_in_graph_.emplace(stream, [&] { queue_calls(0, size.lead_in); }, host);
+  timed_graph_.emplace(stream, [&] { queue_calls(size.lead_in, size.timed); }, host);
 }
 
 void Batch::queue_calls(int first, int count) const {

@@ -31,7 +31,8 @@ class Batch {
   /// Queues the call of that number, which counts from 0 through the lead-in and the timed calls.
   using QueueCall = std::function<void(int call)>;
 
-  Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size, QueueCall queue_call);
+  Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size, QueueCall queue_call,
+        const CaptureHost& host = {});
 
   /// Runs the batch, and gives the time of one call.
   Sample time(bool cold);

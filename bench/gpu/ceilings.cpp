@@ -7,7 +7,7 @@
 #include "gpu/host_facts.hpp"
 #include "gpu/memory_system.hpp"
 #include "gpu/probes.hpp"
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
 
@@ -70,7 +70,7 @@ double measure_empty_kernel(GpuTimer& timer) {
   return median_seconds(51, [&] { return timer.time(stream.get(), true, work).seconds; });
 }
 
-void set_limit(core::Row& row, const PathKind& path) {
+void set_limit(core::Row& row, const core::PathKind& path) {
   const auto consider = [&](double amount, double rate, std::string_view name) {
     if (rate <= 0 || amount / rate <= row.limit_seconds) return;
     row.limit_seconds = amount / rate;

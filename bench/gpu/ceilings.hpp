@@ -3,8 +3,7 @@
 #include <cstdint>
 
 #include "gpu/gpu_timer.hpp"
-#include "warpgauge/bench/path_kinds.hpp"
-#include "warpgauge/bench/problem.hpp"
+#include "warpgauge/core/path.hpp"
 #include "warpgauge/core/results.hpp"
 
 namespace warpgauge::bench {
@@ -22,6 +21,6 @@ double measure_flops(GpuTimer& timer, const GpuTraits& gpu);
 double measure_empty_kernel(GpuTimer& timer);
 
 /// Sets the least time that the row's bytes and flops can take on the path, and what sets it.
-void set_limit(core::Row& row, const PathKind& path);
+void set_limit(core::Row& row, const core::PathKind& path);
 
 }  // namespace warpgauge::bench

@@ -6,7 +6,7 @@
 
 #include "gpu/memory_system.hpp"
 #include "gpu/probes.hpp"
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/kernels/current_device.hpp"
 

@@ -20,7 +20,7 @@ struct Sample {
   double cpu_seconds = 0;         // of the calling thread
   int calls = 1;                  // `seconds` is the time of one of them
   double queueing_seconds = 0;    // how long the host took to queue the work
-  bool host_bound = false;        // the GPU was done as soon as the host had queued the last of it
+  bool host_bound = false;        // the GPU had to wait for the host
   bool repeats_in_place = false;  // each call worked on its predecessor's output
 };
 

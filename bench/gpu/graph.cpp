@@ -1,7 +1,11 @@
 #include "gpu/graph.hpp"
 
+#include <optional>
 #include <sstream>
 #include <string>
+
+#include "gpu/probes.hpp"
+#include "warpgauge/bench/job.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -33,35 +37,58 @@ class DriverLog {
 #endif
 };
 
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &status), "asking about a capture");
+  return status != cudaStreamCaptureStatusNone;
+}
+
+void begin_capture(cudaStream_t stream) {
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "starting a capture");
+}
+
 }  // namespace
 
 std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& queue_work) {
   DriverLog log;
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "starting a capture");
-  std::exception_ptr thrown;
-  std::string complaint;
+  const bool is_borrowed = is_capturing(stream);
+  if (!is_borrowed) begin_capture(stream);
+  std::exception_ptr interruption;
+  std::optional<std::string> complaint;
   try {
     queue_work();
+  } catch (const Interrupted&) {
+    interruption = std::current_exception();
   } catch (const std::exception& error) {
-    thrown = std::current_exception();
     complaint = error.what();
   }
   const std::string call = log.first_failed_call();
   cudaGraph_t captured = nullptr;
   const cudaError_t ending = cudaStreamEndCapture(stream, &captured);
-  if (ending != cudaSuccess) {
-    cudaGetLastError();  // The next launch's check must not find this error.
-    if (complaint.empty()) complaint = cudaGetErrorString(ending);
-    const std::string cause = call.empty() ? "" : call + " broke the capture: ";
-    throw Uncapturable(cause + complaint);
+  cudaGetLastError();  // The next launch's check must not find an error of the capture.
+  std::shared_ptr<CUgraph_st> owner;
+  if (ending == cudaSuccess) owner.reset(captured, cudaGraphDestroy);
+  // PyTorch cannot recover from a capture that was broken, so it gets a sound one to end.
+  if (is_borrowed) {
+    begin_capture(stream);
+    queue_empty_kernel(stream);
   }
-  std::shared_ptr<CUgraph_st> owner(captured, cudaGraphDestroy);
-  if (thrown) std::rethrow_exception(thrown);
-  return owner;
+
+  if (interruption) std::rethrow_exception(interruption);
+  if (owner && !complaint) return owner;
+  const std::string culprit = owner || call.empty() ? "" : call + " broke the capture: ";
+  throw Uncapturable(culprit + complaint.value_or(cudaGetErrorString(ending)));
 }
 
-Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work) {
-  const std::shared_ptr<CUgraph_st> captured = capture(stream, queue_work);
+Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work,
+             const CaptureHost& host) {
+  std::shared_ptr<CUgraph_st> captured;
+  const auto capture_it = [&] { captured = capture(stream, queue_work); };
+  if (host) {
+    memory_ = host(capture_it);
+  } else {
+    capture_it();
+  }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, captured.get(), 0), "instantiating a graph");
   executable_.reset(executable, cudaGraphExecDestroy);

@@ -16,17 +16,23 @@ struct Uncapturable : Unsupported {
   std::string how;
 };
 
-/// Captures what `queue_work` puts on the stream, none of which runs. It may throw Uncapturable.
+/// Calls `capture` once it has prepared a framework's allocators, and returns the memory that must
+/// last as long as the graph. It may begin the capture itself, and then finds one to end.
+using CaptureHost = std::function<std::shared_ptr<void>(const std::function<void()>& capture)>;
+
+/// Captures what `queue_work` puts on the stream, none of which runs. The work must have run
+/// before, so if it throws now, that is Uncapturable.
 std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& queue_work);
 
 /// Work that was captured once, and can be launched many times.
 class Graph {
  public:
-  Graph(cudaStream_t stream, const std::function<void()>& queue_work);
+  Graph(cudaStream_t stream, const std::function<void()>& queue_work, const CaptureHost& host = {});
 
   void launch(cudaStream_t stream) const;
 
  private:
+  std::shared_ptr<void> memory_;
   std::shared_ptr<CUgraphExec_st> executable_;
 };
 

@@ -16,8 +16,8 @@ unsigned char next_pattern() {
   return static_cast<unsigned char>(0xd0 + made++ % 41);
 }
 
-std::int64_t band_at(Edge side, const MemorySystem& system, Memory memory) {
-  return system.exact() || system.edge(memory) == side ? 0 : GuardedBuffer::band_bytes;
+bool has_band_at(Edge side, const MemorySystem& system, Memory memory) {
+  return !system.exact() && system.edge(memory) != side;
 }
 
 std::shared_ptr<std::byte> allocate_block(MemorySystem& system, Memory memory, std::int64_t bytes) {
@@ -47,21 +47,21 @@ std::optional<std::string> damage(MemorySystem& system, const Guarded& guarded, 
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(MemorySystem& system, Memory memory, std::int64_t bytes,
-                             std::int64_t shift)
+                             const Layout& layout, cudaStream_t stream)
     : system_(&system),
       memory_(memory),
       bytes_(bytes),
-      before_(shift + band_at(Edge::start, system, memory)),
-      after_(band_at(Edge::end, system, memory)),
+      before_(layout.shift + (has_band_at(Edge::start, system, memory) ? layout.band_bytes : 0)),
+      after_(has_band_at(Edge::end, system, memory) ? layout.band_bytes : 0),
       pattern_(next_pattern()),
       block_(allocate_block(system, memory, before_ + bytes + after_)) {
   if (system.exact()) return;
-  MemorySystem::queue_fill(memory, block_.get(), before_, pattern_);
-  MemorySystem::queue_fill(memory, data() + bytes, after_, pattern_);
+  MemorySystem::queue_fill(memory, block_.get(), before_, pattern_, stream);
+  MemorySystem::queue_fill(memory, data() + bytes, after_, pattern_, stream);
 }
 
-void GuardedBuffer::poison(unsigned char value) const {
-  if (!system_->exact()) MemorySystem::queue_fill(memory_, data(), bytes_, value);
+void GuardedBuffer::poison(unsigned char value, cudaStream_t stream) const {
+  if (!system_->exact()) MemorySystem::queue_fill(memory_, data(), bytes_, value, stream);
 }
 
 std::array<Band, 2> GuardedBuffer::bands() const {

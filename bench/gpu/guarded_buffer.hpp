@@ -16,17 +16,24 @@ namespace warpgauge::bench {
 /// edge, an unmapped page takes the place of one band.
 class GuardedBuffer {
  public:
-  static constexpr std::int64_t band_bytes = 32 << 10;
+  struct Layout {
+    std::int64_t shift = 0;  // from an aligned address to the data
+    std::int64_t band_bytes = 32 << 10;
+  };
 
-  /// The data starts `shift` bytes past an aligned address.
-  GuardedBuffer(MemorySystem& system, Memory memory, std::int64_t bytes, std::int64_t shift = 0);
+  GuardedBuffer(MemorySystem& system, Memory memory, std::int64_t bytes, const Layout& layout,
+                cudaStream_t stream = nullptr);
 
   std::byte* data() const { return block_.get() + before_; }
   std::int64_t bytes() const { return bytes_; }
+  /// The data, which then lives as long as its holder needs it.
+  std::shared_ptr<std::byte> share() const { return {block_, data()}; }
+  bool is_shared() const { return block_.use_count() > 1; }
 
   /// Does nothing to an exact buffer: it would hide reads of unwritten memory from a sanitizer.
-  /// On the device, this and the constructor only queue their fills: see `MemorySystem::settle`.
-  void poison(unsigned char value) const;
+  /// On the device, this and the constructor only queue their fills on the stream. For the default
+  /// one, see `MemorySystem::settle`.
+  void poison(unsigned char value, cudaStream_t stream = nullptr) const;
 
   Memory memory() const { return memory_; }
   /// The one after the data, and the one before it.

@@ -10,9 +10,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "warpgauge/bench/build_facts.hpp"
-#include "warpgauge/core/cgroup.hpp"
+#include "gpu/build_facts.hpp"
 #include "warpgauge/core/parallel.hpp"
+#include "warpgauge/internal/cgroup.hpp"
 
 // `try` defines this in the program that it builds: the flags of the user's own sources.
 extern "C" [[gnu::weak]] char warpgauge_program_flags[];
@@ -42,7 +42,6 @@ core::Machine describe_host() {
   core::Machine machine;
   machine.host = name.data();
   machine.cpu = value_in("/proc/cpuinfo", "model name");
-  machine.caches = cpu_caches();
   machine.cores = usable_cores();
   machine.compiler_flags = build_facts().compiler_flags;
   if (warpgauge_program_flags != nullptr) {

@@ -11,9 +11,6 @@ namespace warpgauge::bench {
 /// The host and this build, without the GPU.
 core::Machine describe_host();
 
-/// The CPU's caches, as Google Benchmark finds them.
-std::vector<core::CpuCache> cpu_caches();
-
 /// What this process may still take: the system's available memory, within its groups' limits and
 /// its own.
 std::int64_t free_host_bytes();

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 #include "warpgauge/core/results.hpp"
 #include "warpgauge/kernels/cuda.hpp"
 

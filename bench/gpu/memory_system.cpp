@@ -48,26 +48,36 @@ std::shared_ptr<std::byte> MemorySystem::allocate(Memory memory, std::int64_t by
   if (!recycles_ || bytes > largest_spare_bytes) return allocate_new(memory, bytes);
 
   const std::pair key(memory, static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(bytes)));
-  const std::scoped_lock lock(spares_mutex_);
-  auto spare = spares_.extract(key);
+  const std::scoped_lock lock(ledger_->mutex);
+  auto spare = ledger_->spares.extract(key);
   const std::shared_ptr<std::byte> block =
       spare ? spare.mapped() : allocate_new(memory, key.second);
-  return {block.get(), [this, key, block](std::byte*) {
-            const std::scoped_lock returning(spares_mutex_);
-            spares_.emplace(key, block);
+  return {block.get(), [owner = std::weak_ptr(ledger_), key, block](std::byte*) {
+            const std::shared_ptr<Ledger> ledger = owner.lock();
+            if (!ledger) return;
+            const std::scoped_lock returning(ledger->mutex);
+            ledger->spares.emplace(key, block);
           }};
 }
 
 std::shared_ptr<std::byte> MemorySystem::allocate_new(Memory memory, std::int64_t bytes) {
   if (memory == Memory::pageable) return allocate_pageable(bytes);
   if (memory == Memory::pinned) return allocate_pinned(bytes);
-  if (device_budget_ > 0 && device_bytes_ + bytes > device_budget_) {
+  if (device_budget_ > 0 && ledger_->device_bytes + bytes > device_budget_) {
     throw OverBudget(fmt::format("it needs more than the --device-memory budget of {}",
                                  core::format_bytes(static_cast<double>(device_budget_))));
   }
   const std::shared_ptr<std::byte> block = allocate_device(bytes);
-  device_bytes_ += bytes;
-  return {block.get(), [this, block, bytes](std::byte*) { device_bytes_ -= bytes; }};
+  ledger_->device_bytes += bytes;
+  return {block.get(), [owner = std::weak_ptr(ledger_), block, bytes](std::byte*) {
+            if (const auto ledger = owner.lock()) ledger->device_bytes -= bytes;
+          }};
+}
+
+std::span<std::byte> MemorySystem::spare_device_memory() {
+  constexpr std::size_t bytes = 16 << 20;
+  if (!for_checks_) for_checks_ = allocate_device(bytes);
+  return {for_checks_.get(), bytes};
 }
 
 void MemorySystem::fill(Memory memory, std::byte* data, std::int64_t bytes, unsigned char value) {
@@ -89,10 +99,10 @@ bool MemorySystem::intact(std::span<const Band> bands) {
 }
 
 void MemorySystem::queue_fill(Memory memory, std::byte* data, std::int64_t bytes,
-                              unsigned char value) {
+                              unsigned char value, cudaStream_t stream) {
   if (bytes == 0) return;
   if (memory == Memory::device) {
-    return check(cudaMemsetAsync(data, value, bytes, nullptr), "filling a buffer");
+    return check(cudaMemsetAsync(data, value, bytes, stream), "filling a buffer");
   }
   parallel_ranges(
       bytes,

@@ -13,11 +13,12 @@
 #include "gpu/edge_memory.hpp"
 #include "gpu/probes.hpp"
 #include "warpgauge/bench/job.hpp"
-#include "warpgauge/bench/path_kinds.hpp"
-#include "warpgauge/kernels/pipeline/staging.hpp"
+#include "warpgauge/core/path.hpp"
+#include "warpgauge/internal/staging.hpp"
 
 namespace warpgauge::bench {
 
+using core::Memory;
 using pipelining::allocate_pinned;
 using pipelining::Copy;
 using pipelining::queue_copy;
@@ -43,11 +44,15 @@ class MemorySystem {
         instrumented_(instrumented),
         recycles_(settings.mode == Mode::verify && !exact && device_budget_ == 0) {}
 
+  /// A block may outlive this object.
   std::shared_ptr<std::byte> allocate(Memory memory, std::int64_t bytes);
+  /// A few megabytes for a check's own use, the same each time.
+  std::span<std::byte> spare_device_memory();
 
   static void fill(Memory memory, std::byte* data, std::int64_t bytes, unsigned char value);
   /// The same, but on the device it is only queued, until `settle`.
-  static void queue_fill(Memory memory, std::byte* data, std::int64_t bytes, unsigned char value);
+  static void queue_fill(Memory memory, std::byte* data, std::int64_t bytes, unsigned char value,
+                         cudaStream_t stream = nullptr);
   static void settle(Memory memory);
   bool intact(std::span<const Band> bands);
   /// From pageable memory, and to it. For one thread at a time.
@@ -64,6 +69,13 @@ class MemorySystem {
   void set_edge(Edge edge) { edge_ = edge; }
 
  private:
+  /// What the blocks report back to.
+  struct Ledger {
+    std::atomic<std::int64_t> device_bytes = 0;
+    std::mutex mutex;
+    std::multimap<std::pair<Memory, std::int64_t>, std::shared_ptr<std::byte>> spares;
+  };
+
   std::shared_ptr<std::byte> allocate_new(Memory memory, std::int64_t bytes);
   Stager* stager_for(std::int64_t bytes);
 
@@ -73,9 +85,8 @@ class MemorySystem {
   bool instrumented_;
   bool recycles_;  // `verify` reports no one-off costs, and would spend its time allocating
   Edge edge_ = Edge::none;
-  std::atomic<std::int64_t> device_bytes_ = 0;
-  std::mutex spares_mutex_;
-  std::multimap<std::pair<Memory, std::int64_t>, std::shared_ptr<std::byte>> spares_;
+  std::shared_ptr<Ledger> ledger_ = std::make_shared<Ledger>();
+  std::shared_ptr<std::byte> for_checks_;
   std::shared_ptr<std::byte> band_changed_;
   std::optional<Stager> stager_;
 };

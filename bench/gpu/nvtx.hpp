@@ -1,7 +1,7 @@
 #pragma once
 
 #include "warpgauge/bench/job.hpp"
-#include "warpgauge/kernels/pipeline/nvtx.hpp"
+#include "warpgauge/internal/nvtx.hpp"
 
 namespace warpgauge::bench {
 

@@ -9,8 +9,8 @@
 #include "gpu/arithmetic_ceiling.hpp"
 #include "gpu/gpu_trouble.hpp"
 #include "gpu/host_facts.hpp"
-#include "warpgauge/bench/nearest.hpp"
 #include "warpgauge/core/figures.hpp"
+#include "warpgauge/internal/nearest.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -22,11 +22,12 @@ bool under_nsight_compute() { return std::getenv("NV_NSIGHT_INJECTION_PORT_BASE"
 
 }  // namespace
 
-Session::Session(Settings settings)
+Session::Session(Settings settings, std::vector<core::CpuCache> caches)
     : settings_(std::move(settings)),
       memory_(settings_, settings_.exact_buffers || under_sanitizer(),
               under_sanitizer() || under_nsight_compute() || settings_.mode == Mode::profile),
       inventory_{.machine = describe_host(), .free_host_bytes = free_host_bytes()} {
+  inventory_.machine.caches = std::move(caches);
   inventory_.instrumented = instrumented();
   inventory_.machine.toolkit = cuda_version_text(CUDART_VERSION);
   inventory_.machine.device = settings_.device;
@@ -108,10 +109,15 @@ const core::Machine& Session::calibrated() {
   if (machine.gpu) {
     machine.ceilings.copy = measure_device_copy(*timer_);
     machine.ceilings.flops = measure_flops(*timer_, gpu_);
-    machine.empty_kernel_seconds = measure_empty_kernel(*timer_);
+    calibrate_events();
     set_link_medians(machine.ceilings, link_meter_.emplace().readings());
   }
   return machine;
+}
+
+void Session::calibrate_events() {
+  double& seconds = inventory_.machine.empty_kernel_seconds;
+  if (seconds == 0 && timer_ && !instrumented()) seconds = measure_empty_kernel(*timer_);
 }
 
 void Session::calibrate_arithmetic(std::string_view precision) {

@@ -14,7 +14,8 @@ namespace warpgauge::bench {
 /// What a worker keeps from one job to the next: the GPU, its instruments and its ceilings.
 class Session {
  public:
-  explicit Session(Settings settings);
+  /// `caches` only goes into the description of the machine.
+  explicit Session(Settings settings, std::vector<core::CpuCache> caches = {});
 
   const Settings& settings() const { return settings_; }
   const Inventory& inventory() const { return inventory_; }
@@ -35,6 +36,8 @@ class Session {
 
   /// The machine with its ceilings, which are measured on the first call.
   const core::Machine& calibrated();
+  /// The part of that which says what the events around a call cost.
+  void calibrate_events();
   /// Measures the ceiling of one more precision, such as "f16", unless that has been done.
   void calibrate_arithmetic(std::string_view precision);
   /// Brings the link's ceilings up to date: before a case, and between its samples.

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <vector>
 
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 
 namespace warpgauge::bench {
 

@@ -1,4 +1,4 @@
-#include "warpgauge/core/json.hpp"
+#include "warpgauge/internal/json.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "warpgauge/core/figures.hpp"
-#include "warpgauge/core/json_fields.hpp"
 #include "warpgauge/core/statistics.hpp"
+#include "warpgauge/internal/json_fields.hpp"
 
 namespace warpgauge::core {
 namespace {
@@ -121,6 +121,7 @@ void fields(auto& json, Row& row) {
 void fields(auto& json, Failure& failure) {
   json.unless_default("machine", failure.machine);
   json.required("status", failure.status);
+  json.unless_default("cause", failure.cause);
   json.always("message", failure.message);
   json.unless_default("reproduce", failure.reproduce);
 }

@@ -44,8 +44,4 @@ void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
   });
 }
 
-void direct(Io<Device> io, const Params& params, Context<Device>& context) {
-  tuned(io, params, context);
-}
-
 }  // namespace warpgauge::hex_skew

@@ -1,10 +1,10 @@
-#include "warpgauge/kernels/pipeline/chunking.hpp"
+#include "warpgauge/detail/chunking.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "warpgauge/kernels/pipeline/staging.hpp"
+#include "warpgauge/internal/staging.hpp"
 
 namespace warpgauge::pipelining {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <deque>
 
+#include "warpgauge/internal/pipeline.hpp"
 #include "warpgauge/kernels/current_device.hpp"
-#include "warpgauge/kernels/pipeline/pipeline.hpp"
 
 namespace warpgauge {
 namespace {

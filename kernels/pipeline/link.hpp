@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "warpgauge/kernels/pipeline/chunking.hpp"
-#include "warpgauge/kernels/pipeline/staging.hpp"
+#include "warpgauge/detail/chunking.hpp"
+#include "warpgauge/internal/staging.hpp"
 
 namespace warpgauge::pipelining {
 

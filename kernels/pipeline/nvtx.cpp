@@ -1,4 +1,4 @@
-#include "warpgauge/kernels/pipeline/nvtx.hpp"
+#include "warpgauge/internal/nvtx.hpp"
 
 #include <algorithm>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "warpgauge/kernels/pipeline/pipeline.hpp"
+#include "warpgauge/internal/pipeline.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -12,7 +12,7 @@
 #include "pipeline/link.hpp"
 #include "pipeline/schedule.hpp"
 #include "warpgauge/core/parallel.hpp"
-#include "warpgauge/kernels/pipeline/nvtx.hpp"
+#include "warpgauge/internal/nvtx.hpp"
 
 namespace warpgauge::pipelining {
 namespace {

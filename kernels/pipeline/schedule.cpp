@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "warpgauge/kernels/pipeline/nvtx.hpp"
+#include "warpgauge/internal/nvtx.hpp"
 
 namespace warpgauge::pipelining {
 

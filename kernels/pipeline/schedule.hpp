@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "warpgauge/kernels/pipeline/chunking.hpp"
+#include "warpgauge/detail/chunking.hpp"
 
 namespace warpgauge::pipelining {
 

@@ -8,16 +8,18 @@
 namespace warpgauge::reports {
 namespace {
 
-double resident_seconds(const Problem& problem, const Case& on_host_path) {
-  const Contest* cold = problem.contest(device_path.name);
-  const Case* device = cold && cold->fastest() ? cold->fastest() : problem.fastest_on(device_path);
-  return device ? device->median : on_host_path.row().phases.value_or(Phases{}).kernel;
+double resident_seconds(const InputResults& problem, const PooledCase& on_host_path) {
+  const Contest* cold = problem.contest(core::device_path.name);
+  const PooledCase* device =
+      cold && cold->fastest() ? cold->fastest() : problem.fastest_on(core::device_path);
+  return device ? device->median : on_host_path.row().phases.value_or(core::Phases{}).kernel;
 }
 
 /// Uploading once, calling k times and downloading once wins when k calls save what the trip costs.
-void count_calls(BreakEven& result, const Problem& problem, const Case& gpu, const Case& cpu) {
+void count_calls(BreakEven& result, const InputResults& problem, const PooledCase& gpu,
+                 const PooledCase& cpu) {
   const double resident = resident_seconds(problem, gpu);
-  result.has_round_trip = path_named(gpu.id->path).crosses_link() && resident > 0;
+  result.has_round_trip = core::path_named(gpu.id->path).crosses_link() && resident > 0;
   result.calls_to_repay.reset();
   if (!result.has_round_trip) return;
   if (gpu.median < cpu.median) {
@@ -28,12 +30,12 @@ void count_calls(BreakEven& result, const Problem& problem, const Case& gpu, con
   }
 }
 
-BreakEven find_break_even(const Sweep& sweep, const std::string& contest_label) {
+BreakEven find_break_even(const SizeSweep& sweep, const std::string& contest_label) {
   BreakEven result;
-  for (const Problem& problem : sweep.problems) {
+  for (const InputResults& problem : sweep.problems) {
     const Contest* contest = problem.contest(contest_label);
-    const Case* gpu = contest ? contest->fastest() : nullptr;
-    const Case* cpu = problem.fastest_on(cpu_path);
+    const PooledCase* gpu = contest ? contest->fastest() : nullptr;
+    const PooledCase* cpu = problem.fastest_on(core::cpu_path);
     if (!gpu || !cpu) continue;
     if (result.sizes++ == 0) result.smallest = problem.items;
     result.contest = contest;
@@ -53,13 +55,15 @@ BreakEven find_break_even(const Sweep& sweep, const std::string& contest_label) 
 
 std::string BreakEven::verdict() const {
   if (sizes == 1) {
-    return (from ? "at n=" : "not at n=") + format_count(largest) + ", the only size measured";
+    return (from ? "at n=" : "not at n=") + core::format_count(largest) +
+           ", the only size measured";
   }
   if (!from) return "never in this range";
-  return "from n=" + format_count(*from) + (*from == smallest ? ", the smallest measured" : "");
+  return "from n=" + core::format_count(*from) +
+         (*from == smallest ? ", the smallest measured" : "");
 }
 
-std::vector<BreakEven> break_evens(const Sweep& sweep) {
+std::vector<BreakEven> break_evens(const SizeSweep& sweep) {
   std::vector<BreakEven> found;
   for (const std::string& label : sweep.contest_labels()) {
     const BreakEven result = find_break_even(sweep, label);

@@ -25,6 +25,6 @@ struct BreakEven {
 };
 
 /// One for each GPU path that shares a size with the `cpu` path.
-std::vector<BreakEven> break_evens(const Sweep& sweep);
+std::vector<BreakEven> break_evens(const SizeSweep& sweep);
 
 }  // namespace warpgauge::reports

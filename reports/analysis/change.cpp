@@ -11,17 +11,17 @@
 namespace warpgauge::reports {
 namespace {
 
-double calls_per_sample(const Case& entry) {
+double calls_per_sample(const PooledCase& entry) {
   return static_cast<double>(std::max<std::int64_t>(entry.row().calls_per_sample, 1));
 }
 
 /// How far a median moves between runs without its samples showing it. A single launch moves by a
 /// timer step or two, or by the microseconds that launches and waits add up to. A batch pays those
 /// once for all its calls, unless the host sets its pace.
-double drift_seconds(const Case& entry) {
+double drift_seconds(const PooledCase& entry) {
   constexpr double most = 6e-6;
   const double single = std::clamp(0.25 * entry.median, 2e-6, most);
-  const bool is_batch = find(entry.id->conditions, "launch") != nullptr;
+  const bool is_batch = core::find(entry.id->conditions, "launch") != nullptr;
   if (!is_batch || entry.has_flag("host-bound")) return single;
   return std::min(single, std::max(most / calls_per_sample(entry), 0.01 * entry.median));
 }
@@ -33,7 +33,7 @@ struct LogRatio {
 };
 
 /// Pairs share their drift, so it cancels in their ratios.
-std::vector<double> log_ratios(const Row& before, const Row& after) {
+std::vector<double> log_ratios(const core::Row& before, const core::Row& after) {
   const std::size_t pairs = std::min(before.samples_seconds.size(), after.samples_seconds.size());
   std::vector<double> ratios;
   for (std::size_t i = 0; i < pairs; ++i) {
@@ -67,8 +67,8 @@ constexpr double deviations = 2.5;
 
 }  // namespace
 
-Change separate_change(const Case& before, const Case& after) {
-  const auto width = [](const Interval& interval) { return interval.high - interval.low; };
+Change separate_change(const PooledCase& before, const PooledCase& after) {
+  const auto width = [](const core::Interval& interval) { return interval.high - interval.low; };
   const double sampling = std::hypot(width(before.interval), width(after.interval)) / 2;
   // The samples of one run share its clocks, so their scatter counts however many there are.
   const double scatter = std::max(width(before.quartiles), width(after.quartiles));
@@ -77,7 +77,7 @@ Change separate_change(const Case& before, const Case& after) {
   return {change, {std::max(change - noise, -1.0), change + noise}};
 }
 
-Change paired_change(const Case& before, const Case& after) {
+Change paired_change(const PooledCase& before, const PooledCase& after) {
   std::vector<double> estimates;
   std::vector<double> variances;
   for (std::size_t i = 0; i < std::min(before.rows.size(), after.rows.size()); ++i) {

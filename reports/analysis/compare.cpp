@@ -17,19 +17,19 @@ namespace warpgauge::reports {
 namespace {
 
 using Names = std::vector<std::string>;
-using Estimator = Change (*)(const Case& before, const Case& after);
+using Estimator = Change (*)(const PooledCase& before, const PooledCase& after);
 
 bool allows(const Names& names, const std::string& name) {
   return names.empty() || std::ranges::count(names, name) > 0;
 }
 
 /// Values are compared as text, in which 8 and 8.0 are the same.
-bool has_value(const CaseId& id, const std::string& name, const Value& wanted) {
-  const Value* value = find(id.params, name);
-  return value && to_text(*value) == to_text(wanted);
+bool has_value(const core::CaseId& id, const std::string& name, const core::Value& wanted) {
+  const core::Value* value = core::find(id.params, name);
+  return value && core::to_text(*value) == core::to_text(wanted);
 }
 
-bool is_selected(const CaseId& id, const CompareOptions& options) {
+bool is_selected(const core::CaseId& id, const CompareOptions& options) {
   const auto has_a_listed_value = [&](const auto& param) {
     return std::ranges::any_of(options.params, [&](const auto& listed) {
       return listed.first == param.first && has_value(id, listed.first, listed.second);
@@ -40,16 +40,17 @@ bool is_selected(const CaseId& id, const CompareOptions& options) {
 }
 
 /// The `alloc` and `transfer` rows on `device` time the host, so they gate only when asked for.
-bool gates_on_time(const Case& entry, const CompareOptions& options) {
+bool gates_on_time(const PooledCase& entry, const CompareOptions& options) {
   if (!is_selected(*entry.id, options)) return false;
   if (!options.paths.empty()) return true;
-  return path_named(entry.id->path).is_resident() &&
-         (entry.row().kind == Kind::workload || !options.workloads.empty());
+  return core::path_named(entry.id->path).is_resident() &&
+         (entry.row().kind == core::Kind::workload || !options.workloads.empty());
 }
 
 /// A misspelt name must not quietly narrow the gate.
 void check_selection(const std::vector<CaseChange>& cases, const CompareOptions& options) {
-  const auto check = [&](std::string_view what, const Names& wanted, std::string CaseId::* part) {
+  const auto check = [&](std::string_view what, const Names& wanted,
+                         std::string core::CaseId::* part) {
     std::set<std::string> known;
     for (const CaseChange& entry : cases) known.insert(entry.id.*part);
     for (const std::string& name : wanted) {
@@ -60,15 +61,16 @@ void check_selection(const std::vector<CaseChange>& cases, const CompareOptions&
     }
   };
   if (cases.empty()) return;
-  check("workload", options.workloads, &CaseId::workload);
-  check("variant", options.variants, &CaseId::variant);
-  check("path", options.paths, &CaseId::path);
+  check("workload", options.workloads, &core::CaseId::workload);
+  check("variant", options.variants, &core::CaseId::variant);
+  check("path", options.paths, &core::CaseId::path);
   for (const auto& param : options.params) {
     const auto has_it = [&](const CaseChange& c) {
       return has_value(c.id, param.first, param.second);
     };
     if (std::ranges::none_of(cases, has_it)) {
-      throw UsageError(printable("neither run has a case with " + to_text(Params{param})));
+      throw UsageError(
+          printable("neither run has a case with " + core::to_text(core::Params{param})));
     }
   }
   if (std::ranges::none_of(cases,
@@ -77,41 +79,41 @@ void check_selection(const std::vector<CaseChange>& cases, const CompareOptions&
   }
 }
 
-void compare_times(CaseChange& result, const Case& before, const Case& after,
+void compare_times(CaseChange& result, const PooledCase& before, const PooledCase& after,
                    const CompareOptions& options, Estimator estimate_change) {
   const auto [change, interval] = estimate_change(before, after);
   const double threshold = options.threshold_percent / 100;
   result.change = change;
   result.interval = interval;
   result.gates = gates_on_time(before, options);
-  if (change > threshold && interval.low > 0) result.outcome = Outcome::slower;
-  if (change < -threshold && interval.high < 0) result.outcome = Outcome::faster;
+  if (change > threshold && interval.low > 0) result.outcome = Fate::slower;
+  if (change < -threshold && interval.high < 0) result.outcome = Fate::faster;
   result.flags = before.flags;
   for (const std::string& flag : after.flags) add_once(result.flags, flag);
   result.detail = join(result.flags, ", ");
 }
 
 /// `before` is null for a new case, and `after` for one that is gone.
-CaseChange compare_case(const Case* before, const Case* after, const CompareOptions& options,
-                        Estimator estimator) {
+CaseChange compare_case(const PooledCase* before, const PooledCase* after,
+                        const CompareOptions& options, Estimator estimator) {
   CaseChange result{.id = *(before ? before : after)->id,
                     .old_seconds = before ? before->median : 0,
                     .new_seconds = after ? after->median : 0};
   const bool failed_before = before && before->failure;
   if (after && after->failure) {
-    result.outcome = failed_before ? Outcome::still_failing : Outcome::now_failing;
+    result.outcome = failed_before ? Fate::still_failing : Fate::now_failing;
     result.gates = true;
     result.detail = after->failure->status + ": " + after->failure->message;
   } else if (!before) {
-    result.outcome = Outcome::added;
+    result.outcome = Fate::added;
   } else if (!after || (before->timed() && !after->timed())) {
-    result.outcome = Outcome::gone;
+    result.outcome = Fate::gone;
     result.gates = is_selected(result.id, options);
     if (after) result.detail = "checked, but not timed";
   } else if (failed_before) {
-    result.outcome = Outcome::fixed;
+    result.outcome = Fate::fixed;
   } else if (have_different_input(*before, *after)) {
-    result.outcome = Outcome::gone;
+    result.outcome = Fate::gone;
     result.gates = is_selected(result.id, options);
     result.new_seconds = 0;
     result.detail = "the new run's input has the same name, but holds other data";
@@ -123,19 +125,19 @@ CaseChange compare_case(const Case* before, const Case* after, const CompareOpti
 
 /// Pairs cases by name. Where merged results hold a name more than once, cases from the same kind
 /// of GPU pair first.
-std::vector<CaseChange> compare_cases(const Results& old_run, const Results& new_run,
+std::vector<CaseChange> compare_cases(const core::Results& old_run, const core::Results& new_run,
                                       const CompareOptions& options, Estimator estimator) {
-  const std::vector<Case> old_cases = pool_cases(old_run);
-  const std::vector<Case> new_cases = pool_cases(new_run);
-  std::map<std::string, std::vector<const Case*>> unpaired;
-  for (const Case& entry : new_cases) unpaired[entry.id->name()].push_back(&entry);
-  std::vector<const Case*> partners(old_cases.size());
+  const std::vector<PooledCase> old_cases = pool_cases(old_run);
+  const std::vector<PooledCase> new_cases = pool_cases(new_run);
+  std::map<std::string, std::vector<const PooledCase*>> unpaired;
+  for (const PooledCase& entry : new_cases) unpaired[entry.id->name()].push_back(&entry);
+  std::vector<const PooledCase*> partners(old_cases.size());
   for (const bool any_gpu : {false, true}) {
     for (std::size_t i = 0; i < old_cases.size(); ++i) {
       if (partners[i]) continue;
-      std::vector<const Case*>& candidates = unpaired[old_cases[i].id->name()];
+      std::vector<const PooledCase*>& candidates = unpaired[old_cases[i].id->name()];
       const auto& gpu = machine_of(old_run, old_cases[i].machine).gpu;
-      const auto found = std::ranges::find_if(candidates, [&](const Case* candidate) {
+      const auto found = std::ranges::find_if(candidates, [&](const PooledCase* candidate) {
         return any_gpu || machine_of(new_run, candidate->machine).gpu == gpu;
       });
       if (found == candidates.end()) continue;
@@ -145,26 +147,28 @@ std::vector<CaseChange> compare_cases(const Results& old_run, const Results& new
   }
 
   std::map<std::string, std::string> skip_reasons;
-  for (const Skip& skip : new_run.skipped) skip_reasons[skip.id.name()] = "skipped: " + skip.reason;
+  for (const core::Skip& skip : new_run.skipped)
+    skip_reasons[skip.id.name()] = "skipped: " + skip.reason;
   std::vector<CaseChange> changes;
   for (std::size_t i = 0; i < old_cases.size(); ++i) {
     CaseChange& change =
         changes.emplace_back(compare_case(&old_cases[i], partners[i], options, estimator));
     if (!partners[i]) change.detail = skip_reasons[change.id.name()];
   }
-  for (const Case& entry : new_cases) {
+  for (const PooledCase& entry : new_cases) {
     if (std::ranges::count(unpaired[entry.id->name()], &entry) == 0) continue;
     changes.push_back(compare_case(nullptr, &entry, options, estimator));
   }
   return changes;
 }
 
-Names warnings_about(const Results& old_run, const Results& new_run) {
+Names warnings_about(const core::Results& old_run, const core::Results& new_run) {
   Names warnings;
   const auto warn_if_unlike = [&](std::string_view what, const auto& describe_machine) {
-    const auto listed = [&](const Results& results) {
+    const auto listed = [&](const core::Results& results) {
       Names names;
-      for (const Machine& machine : results.machines) add_once(names, describe_machine(machine));
+      for (const core::Machine& machine : results.machines)
+        add_once(names, describe_machine(machine));
       std::ranges::sort(names);
       return list_in_words(names, names.size());
     };
@@ -172,8 +176,9 @@ Names warnings_about(const Results& old_run, const Results& new_run) {
     warnings.push_back(fmt::format("The {} differ: {} in the old run, {} in the new.", what,
                                    listed(old_run), listed(new_run)));
   };
-  warn_if_unlike("GPUs", [](const Machine& machine) { return machine.gpu.value_or("no GPU"); });
-  warn_if_unlike("CPUs", [](const Machine& machine) {
+  warn_if_unlike("GPUs",
+                 [](const core::Machine& machine) { return machine.gpu.value_or("no GPU"); });
+  warn_if_unlike("CPUs", [](const core::Machine& machine) {
     return fmt::format("{} ({})", machine.cpu, count_of(machine.cores, "core"));
   });
   if (old_run.partial) warnings.emplace_back("The old run is partial.");
@@ -185,7 +190,7 @@ Names warnings_about(const Results& old_run, const Results& new_run) {
 }
 
 void judge(Comparison& comparison, const CompareOptions& options) {
-  std::map<Outcome, std::size_t> failing;
+  std::map<Fate, std::size_t> failing;
   std::size_t gated = 0;
   for (const CaseChange& entry : comparison.cases) {
     if (entry.fails()) ++failing[entry.outcome];
@@ -196,8 +201,8 @@ void judge(Comparison& comparison, const CompareOptions& options) {
       fmt::format("slower by more than {:g}% and the noise", options.threshold_percent);
   for (const auto& [outcome, count] : failing) {
     std::string reason = too_slow;
-    if (outcome == Outcome::gone) reason = "gone";
-    if (outcome == Outcome::now_failing) reason = "now failing";
+    if (outcome == Fate::gone) reason = "gone";
+    if (outcome == Fate::now_failing) reason = "now failing";
     reasons.push_back(count_of(count, "case") + " " + reason);
   }
   comparison.passed = reasons.empty() && gated > 0;
@@ -217,7 +222,7 @@ void judge(Comparison& comparison, const CompareOptions& options) {
 /// A slow-down past the threshold passes if the noise could explain it, but not in silence.
 void warn_of_unresolved(Comparison& comparison, const CompareOptions& options) {
   const auto count = std::ranges::count_if(comparison.cases, [&](const CaseChange& entry) {
-    return entry.gates && entry.outcome == Outcome::same &&
+    return entry.gates && entry.outcome == Fate::same &&
            100 * entry.change > options.threshold_percent;
   });
   if (count == 0) return;
@@ -226,7 +231,7 @@ void warn_of_unresolved(Comparison& comparison, const CompareOptions& options) {
       count_of(count, "case"), options.threshold_percent));
 }
 
-Comparison compare_runs(const Results& old_run, const Results& new_run,
+Comparison compare_runs(const core::Results& old_run, const core::Results& new_run,
                         const CompareOptions& options, Estimator estimator) {
   if (!std::isfinite(options.threshold_percent) || options.threshold_percent < 0) {
     throw UsageError(fmt::format("the threshold must be a percentage of 0 or more, not {}",
@@ -243,16 +248,16 @@ Comparison compare_runs(const Results& old_run, const Results& new_run,
 }  // namespace
 
 bool CaseChange::fails() const {
-  return gates && (outcome == Outcome::slower || outcome == Outcome::gone ||
-                   outcome == Outcome::now_failing);
+  return gates &&
+         (outcome == Fate::slower || outcome == Fate::gone || outcome == Fate::now_failing);
 }
 
-Comparison compare_results(const Results& old_run, const Results& new_run,
+Comparison compare_results(const core::Results& old_run, const core::Results& new_run,
                            const CompareOptions& options) {
   return compare_runs(old_run, new_run, options, separate_change);
 }
 
-Comparison compare_paired(const Results& old_run, const Results& new_run,
+Comparison compare_paired(const core::Results& old_run, const core::Results& new_run,
                           const CompareOptions& options) {
   Comparison comparison = compare_runs(old_run, new_run, options, paired_change);
   warn_of_unresolved(comparison, options);

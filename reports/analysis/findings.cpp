@@ -20,12 +20,12 @@ using Words = std::vector<std::string>;
 std::string at(const std::string& input) { return input.empty() ? "" : " at " + input; }
 
 /// The parts of this case's input that are not the same throughout the workload.
-std::string varying_input(const Workload& workload, const CaseId& id) {
+std::string varying_input(const WorkloadResults& workload, const core::CaseId& id) {
   const std::vector<PlacedCase> cases = cases_of(workload);
-  Params varying = id.params;
+  core::Params varying = id.params;
   std::erase_if(varying, [&](const auto& param) {
     return std::ranges::all_of(cases, [&](const PlacedCase& other) {
-      const Value* value = find(other.entry.id->params, param.first);
+      const core::Value* value = core::find(other.entry.id->params, param.first);
       return !value || *value == param.second;
     });
   });
@@ -36,20 +36,20 @@ std::string varying_input(const Workload& workload, const CaseId& id) {
 
 /// "tuned is 1.50x as fast as cub (1.49 to 1.51)", or "tuned and cub tie at 12.0 us".
 std::string outcome_of(const Contest& contest) {
-  const Case& winner = *contest.fastest();
-  const std::string time = format_seconds(winner.median);
+  const PooledCase& winner = *contest.fastest();
+  const std::string time = core::format_seconds(winner.median);
   if (contest.ranking.size() == 1) return winner.label() + " takes " + time;
   const Words leaders = contest.leaders();
   if (leaders.size() > 1) return list_in_words(leaders, 3) + " tie at " + time;
   return winner.label() + " is " + describe_lead(winner, *contest.ranking[1]);
 }
 
-std::string winner_sentence(const Problem& problem, const Contest& contest) {
-  const Case& winner = *contest.fastest();
+std::string winner_sentence(const InputResults& problem, const Contest& contest) {
+  const PooledCase& winner = *contest.fastest();
   const std::string rates = join(describe_rates(winner), ", ");
   std::string text =
       fmt::format("On {}{}, {} takes {}{}.", contest.label, at(problem.label), winner.label(),
-                  format_seconds(winner.median), rates.empty() ? "" : " (" + rates + ")");
+                  core::format_seconds(winner.median), rates.empty() ? "" : " (" + rates + ")");
   if (winner.baseline && winner.baseline != &winner) {
     text += " Against the baseline, that is " + describe_lead(winner, *winner.baseline) + ".";
   }
@@ -57,11 +57,11 @@ std::string winner_sentence(const Problem& problem, const Contest& contest) {
 }
 
 /// Counts the winners of all the settings, since one setting's winner need not win the others.
-std::string other_settings_sentence(const Workload& workload, const std::string& path) {
+std::string other_settings_sentence(const WorkloadResults& workload, const std::string& path) {
   std::map<std::string, std::size_t> wins;
   std::size_t ties = 0;
   std::size_t settings = 0;
-  for (const Sweep& sweep : workload.sweeps) {
+  for (const SizeSweep& sweep : workload.sweeps) {
     const Contest* contest = sweep.main_contest().second;
     if (!contest || contest->label != path || contest->ranking.size() < 2) continue;
     ++settings;
@@ -79,25 +79,26 @@ std::string other_settings_sentence(const Workload& workload, const std::string&
                      list_in_words(outcomes));
 }
 
-std::string host_pointer_sentence(const Problem& problem, const Problem& already_named) {
-  const Case* device = problem.fastest_on(device_path);
-  const Case* best = nullptr;
+std::string host_pointer_sentence(const InputResults& problem, const InputResults& already_named) {
+  const PooledCase* device = problem.fastest_on(core::device_path);
+  const PooledCase* best = nullptr;
   for (const Contest& contest : problem.contests) {
     if (!contest.kind().crosses_link()) continue;
-    const Case* entry = contest.fastest();
+    const PooledCase* entry = contest.fastest();
     if (entry && (!best || entry->median < best->median)) best = entry;
   }
   if (!best) return {};
-  const auto cost = [&](const Case& entry) {
-    std::string share = if_known(entry.figures.transfer_share, format_share, " of it transfer");
+  const auto cost = [&](const PooledCase& entry) {
+    std::string share =
+        if_known(entry.figures.transfer_share, core::format_share, " of it transfer");
     if (share.empty()) share = describe_share(entry);
     const double ratio = device ? entry.median / device->median : 0;
     const std::string remarks =
-        join({if_known(ratio, format_ratio, " the time on device"), share}, ", ");
-    return fmt::format("{} on {}{}", format_seconds(entry.median), entry.id->path,
+        join({if_known(ratio, core::format_ratio, " the time on device"), share}, ", ");
+    return fmt::format("{} on {}{}", core::format_seconds(entry.median), entry.id->path,
                        remarks.empty() ? "" : " (" + remarks + ")");
   };
-  const Case* plain = problem.fastest_on(path_named("pageable"));
+  const PooledCase* plain = problem.fastest_on(core::path_named("pageable"));
   return fmt::format(
       "With host pointers, a call{} takes {}.",
       &problem == &already_named ? "" : " at " + problem.size,
@@ -110,7 +111,7 @@ std::string break_even_sentence(std::vector<BreakEven> found) {
   std::ranges::stable_sort(found, {},
                            [](const BreakEven& entry) { return entry.from.value_or(INT64_MAX); });
   const auto size_of = [](const BreakEven& entry) {
-    return (entry.sizes == 1 ? "at n=" : "from n=") + format_count(entry.from.value_or(-1));
+    return (entry.sizes == 1 ? "at n=" : "from n=") + core::format_count(entry.from.value_or(-1));
   };
   Words wins;
   Words losers;
@@ -133,24 +134,26 @@ std::string repayment_sentence(const std::vector<BreakEven>& found) {
   for (const BreakEven& entry : found) {
     if (entry.calls_to_repay.value_or(0) < 2) continue;
     return fmt::format("At n={}, {} calls on resident data repay one round trip on {}.",
-                       format_count(entry.largest), *entry.calls_to_repay, entry.contest->label);
+                       core::format_count(entry.largest), *entry.calls_to_repay,
+                       entry.contest->label);
   }
   return {};
 }
 
 /// "On h2d at bytes=2^30: pinned 41.0 GB/s and pageable 5.10 GB/s."
-std::string ranking_sentence(const Problem& problem, const Contest& contest) {
+std::string ranking_sentence(const InputResults& problem, const Contest& contest) {
   Words entries;
-  for (const Case* entry : contest.ranking) {
-    const bool is_transfer = entry->row().kind == Kind::transfer;
-    const std::string rate = format_rate(entry->figures.bytes_per_second);
-    entries.push_back(entry->label() + " " + (is_transfer ? rate : format_seconds(entry->median)));
+  for (const PooledCase* entry : contest.ranking) {
+    const bool is_transfer = entry->row().kind == core::Kind::transfer;
+    const std::string rate = core::format_rate(entry->figures.bytes_per_second);
+    entries.push_back(entry->label() + " " +
+                      (is_transfer ? rate : core::format_seconds(entry->median)));
   }
   return fmt::format("On {}{}: {}.", contest.label, at(problem.label), list_in_words(entries));
 }
 
 /// Transfers and allocations have no main path, so each path is ranked at its largest size.
-Words experiment_findings(const Workload& workload) {
+Words experiment_findings(const WorkloadResults& workload) {
   constexpr std::size_t most_sentences = 8;
   Words sentences;
   for (const auto& [problem, contest, entry] : cases_of(workload, Sizes::largest)) {
@@ -162,7 +165,7 @@ Words experiment_findings(const Workload& workload) {
 
 }  // namespace
 
-std::string summary_of(const Workload& workload) {
+std::string summary_of(const WorkloadResults& workload) {
   const std::vector<PlacedCase> cases = cases_of(workload);
   std::size_t failed = 0;
   Words failed_variants;
@@ -175,7 +178,7 @@ std::string summary_of(const Workload& workload) {
 
   std::string text = count_of(cases.size() - failed, "case") + " passed, untimed";
   if (const Contest* contest = workload.main_sweep().main_contest().second) {
-    const Case& winner = *contest->fastest();
+    const PooledCase& winner = *contest->fastest();
     const std::string share = describe_share(winner);
     text = fmt::format("On {}{}, {}{}", contest->label, at(varying_input(workload, *winner.id)),
                        outcome_of(*contest), share.empty() ? "" : ", reaching " + share);
@@ -185,7 +188,7 @@ std::string summary_of(const Workload& workload) {
                      list_in_words(failed_variants));
 }
 
-std::vector<std::string> summary_notes(const Workload& workload) {
+std::vector<std::string> summary_notes(const WorkloadResults& workload) {
   const Contest* contest = workload.main_sweep().main_contest().second;
   if (!contest) return {};
   Words flags = contest->fastest()->flags;
@@ -195,9 +198,9 @@ std::vector<std::string> summary_notes(const Workload& workload) {
   return explain_flags(flags);
 }
 
-std::vector<std::string> findings_of(const Workload& workload) {
-  if (workload.kind != Kind::workload) return experiment_findings(workload);
-  const Sweep& sweep = workload.main_sweep();
+std::vector<std::string> findings_of(const WorkloadResults& workload) {
+  if (workload.kind != core::Kind::workload) return experiment_findings(workload);
+  const SizeSweep& sweep = workload.main_sweep();
   const auto [problem, contest] = sweep.main_contest();
   if (!contest) return {};
   const std::vector<BreakEven> found = break_evens(sweep);

@@ -19,19 +19,19 @@ namespace warpgauge::reports {
 struct Contest {
   std::string path;
   std::string label;  // the path with its conditions: "device", "device cache=warm"
-  std::vector<Case> cases;
-  std::vector<const Case*> ranking{};  // each timed variant's best setting, fastest first
+  std::vector<PooledCase> cases;
+  std::vector<const PooledCase*> ranking{};  // each timed variant's best setting, fastest first
 
-  const PathKind& kind() const { return path_named(path); }
+  const core::PathKind& kind() const { return core::path_named(path); }
   /// Null if none has a time. With a name, the best setting of that variant.
-  const Case* fastest() const { return ranking.empty() ? nullptr : ranking.front(); }
-  const Case* fastest(std::string_view variant) const;
+  const PooledCase* fastest() const { return ranking.empty() ? nullptr : ranking.front(); }
+  const PooledCase* fastest(std::string_view variant) const;
   /// The fastest variant, and those that tie with it.
   std::vector<std::string> leaders() const;
 };
 
 /// One input on one machine.
-struct Problem {
+struct InputResults {
   std::int64_t items = 0;
   std::string label;  // every parameter: "n=2^26 keep=0.5"
   std::string size;   // only those that the sweep varies: "n=2^26"
@@ -39,67 +39,67 @@ struct Problem {
 
   const Contest* contest(std::string_view label) const;
   /// The fastest case on this path under any conditions, or null.
-  const Case* fastest_on(const PathKind& path) const;
+  const PooledCase* fastest_on(const core::PathKind& path) const;
 };
 
 /// The problems that differ only in size, smallest first.
-struct Sweep {
-  Params params;
+struct SizeSweep {
+  core::Params params;
   std::string label;  // "keep=0.5"; empty if the size is the only parameter
-  std::vector<Problem> problems;
+  std::vector<InputResults> problems;
 
   /// The labels of the contests that have a time at any size.
   std::vector<std::string> contest_labels() const;
   /// The contest that speaks for the sweep, at the largest size with a time: on `device` if that
   /// ran, else on another GPU path, else on `cpu`. Both are null if nothing has a time.
-  std::pair<const Problem*, const Contest*> main_contest() const;
+  std::pair<const InputResults*, const Contest*> main_contest() const;
   /// The largest of the problems that have a time on the most paths.
-  const Problem& problem_with_most_paths() const;
+  const InputResults& problem_with_most_paths() const;
 };
 
-struct Workload {
+struct WorkloadResults {
   std::string name;
-  Kind kind = Kind::workload;
-  std::vector<Sweep> sweeps;  // never empty
+  core::Kind kind = core::Kind::workload;
+  std::vector<SizeSweep> sweeps;  // never empty
 
   /// The first of the sweeps with the most timed cases.
-  const Sweep& main_sweep() const;
+  const SizeSweep& main_sweep() const;
 };
 
 /// What one kind of machine measured. Shards from machines with the same hardware and build make
 /// one Run, but rivals always come from one machine. A case that is measured again starts a new
 /// Run.
 struct Run {
-  const Results* results = nullptr;
+  const core::Results* results = nullptr;
   std::string label;  // the GPU's name, and whatever else tells this run from the others
   std::vector<int> machines;
-  std::vector<Workload> workloads;
-  std::map<std::string_view, const Workload*> by_name;
+  std::vector<WorkloadResults> workloads;
+  std::map<std::string_view, const WorkloadResults*> by_name;
 
   Run() = default;
   Run(Run&&) = default;  // a copy's cases would point at the original's baselines
   Run& operator=(Run&&) = default;
 
-  const Machine& machine(int index) const { return machine_of(*results, index); }
+  const core::Machine& machine(int index) const { return machine_of(*results, index); }
 };
 
-std::vector<Run> analyse(std::span<const Results> results, const ReportOptions& options);
+std::vector<Run> analyse(std::span<const core::Results> results, const ReportOptions& options);
 
 /// The runs that have a workload of this name, each with that workload.
-std::vector<std::pair<const Run&, const Workload&>> runs_with(std::span<const Run> runs,
-                                                              std::string_view name);
+std::vector<std::pair<const Run&, const WorkloadResults&>> runs_with(std::span<const Run> runs,
+                                                                     std::string_view name);
 
 /// `largest` keeps, for each path of each sweep, only the largest size that it ran.
 enum class Sizes { all, largest };
 
 /// A case, with the problem and the contest that hold it.
 struct PlacedCase {
-  const Problem& problem;
+  const InputResults& problem;
   const Contest& contest;
-  const Case& entry;
+  const PooledCase& entry;
 };
 
-std::vector<PlacedCase> cases_of(const Workload& workload, Sizes sizes = Sizes::all);
+std::vector<PlacedCase> cases_of(const WorkloadResults& workload, Sizes sizes = Sizes::all);
 
 /// Splits items by a key, keeping the order in which each key first appears.
 template <class Item>

@@ -20,14 +20,15 @@ constexpr int square = 1;  // the marker that stands for a bar in a legend
 const Appearance limit_appearance{.colour = "", .is_limit = true};
 
 /// The rate of whatever binds the case, or of items if the workload declares no work.
-Measure measure_for(const Case& entry) {
-  if (entry.row().kind == Kind::alloc) return Measure::seconds;
+Measure measure_for(const PooledCase& entry) {
+  if (entry.row().kind == core::Kind::alloc) return Measure::seconds;
   if (entry.is_bound_by_arithmetic()) return Measure::flops_per_second;
   return entry.figures.bytes_per_second > 0 ? Measure::bytes_per_second : Measure::items_per_second;
 }
 
-double value_of(Measure measure, const Problem& problem, const Case& entry, double seconds) {
-  const Row& row = entry.row();
+double value_of(Measure measure, const InputResults& problem, const PooledCase& entry,
+                double seconds) {
+  const core::Row& row = entry.row();
   if (measure == Measure::seconds || seconds <= 0) return seconds;
   if (measure == Measure::flops_per_second) return row.flops / seconds;
   if (measure == Measure::bytes_per_second) return (row.bytes_read + row.bytes_written) / seconds;
@@ -35,19 +36,20 @@ double value_of(Measure measure, const Problem& problem, const Case& entry, doub
 }
 
 /// Each variant's best setting with its interval, fastest first, and then the cases that failed.
-Bars variant_bars(const Problem& problem, const Contest& contest, const Palette& palette) {
-  const Case& best = *contest.fastest();
+Bars variant_bars(const InputResults& problem, const Contest& contest, const Palette& palette) {
+  const PooledCase& best = *contest.fastest();
   Bars bars{measure_for(best)};
-  for (const Case* entry : contest.ranking) {
+  for (const PooledCase* entry : contest.ranking) {
     const auto value = [&](double seconds) {
       return value_of(bars.measure, problem, *entry, seconds);
     };
     const auto [low, high] = std::minmax({value(entry->interval.low), value(entry->interval.high)});
     const Segment segment{value(entry->median), palette.variants.at(entry->id->variant),
                           describe_result(*entry, problem.size)};
-    bars.bars.push_back({entry->label(), format_seconds(entry->median), {segment}, {low, high}});
+    bars.bars.push_back(
+        {entry->label(), core::format_seconds(entry->median), {segment}, {low, high}});
   }
-  for (const Case& entry : contest.cases) {
+  for (const PooledCase& entry : contest.cases) {
     if (entry.failure) bars.bars.push_back({entry.label(), entry.verdict()});
   }
   if (bars.measure != Measure::seconds && best.figures.limit_share >= far_from_limit) {
@@ -58,11 +60,11 @@ Bars variant_bars(const Problem& problem, const Contest& contest, const Palette&
 }
 
 /// What a chart that draws the limit must add, if a cache brought any of its marks nearer to that.
-std::string cache_warning(std::span<const Problem> problems, const std::string& path) {
+std::string cache_warning(std::span<const InputResults> problems, const std::string& path) {
   std::vector<std::string> sizes;
-  for (const Problem& problem : problems) {
+  for (const InputResults& problem : problems) {
     const Contest* contest = problem.contest(path);
-    if (contest && std::ranges::any_of(contest->ranking, &Case::is_flattered)) {
+    if (contest && std::ranges::any_of(contest->ranking, &PooledCase::is_flattered)) {
       sizes.push_back(problem.size.empty() ? "this size" : problem.size);
     }
   }
@@ -75,23 +77,23 @@ std::string cache_warning(std::span<const Problem> problems, const std::string& 
 /// Collects one workload's charts, dropping those that would have nothing to show.
 class ChartMaker {
  public:
-  ChartMaker(const Workload& workload, const Palette& palette)
+  ChartMaker(const WorkloadResults& workload, const Palette& palette)
       : workload_(workload), palette_(palette) {}
 
   std::vector<Chart> make() && {
-    const Sweep& main = workload_.main_sweep();
+    const SizeSweep& main = workload_.main_sweep();
     add_sweep(main);
-    for (const Sweep& sweep : workload_.sweeps) {
+    for (const SizeSweep& sweep : workload_.sweeps) {
       if (&sweep != &main) add_sweep(sweep);
     }
     return std::move(charts_);
   }
 
  private:
-  void add_sweep(const Sweep& sweep) {
+  void add_sweep(const SizeSweep& sweep) {
     const auto [problem, contest] = sweep.main_contest();
     if (!contest) return;
-    if (workload_.kind != Kind::workload) return add_experiment(sweep);
+    if (workload_.kind != core::Kind::workload) return add_experiment(sweep);
     add_variant_lines("Throughput on ", sweep, contest->label, measure_for(*contest->fastest()));
     if (std::optional<Lines> lines = roofline(sweep, contest->label, palette_)) {
       charts_.push_back(
@@ -105,23 +107,23 @@ class ChartMaker {
   }
 
   /// Transfers and allocations have no main path: each path is an experiment of its own.
-  void add_experiment(const Sweep& sweep) {
+  void add_experiment(const SizeSweep& sweep) {
     const std::vector<std::string> paths = sweep.contest_labels();
     for (const std::string& path : paths) {
-      if (workload_.kind == Kind::transfer) {
+      if (workload_.kind == core::Kind::transfer) {
         add_variant_lines("Bandwidth on ", sweep, path, Measure::bytes_per_second);
       }
     }
     for (const std::string& path : paths) {
       if (add_variant_lines("Time on ", sweep, path, Measure::seconds)) continue;
-      for (const Problem& problem : sweep.problems) {
+      for (const InputResults& problem : sweep.problems) {
         const Contest* contest = problem.contest(path);
         if (contest && contest->fastest()) add_variant_bars(problem, *contest);
       }
     }
   }
 
-  std::string subtitle_of(const Sweep& sweep, const std::string& path) const {
+  std::string subtitle_of(const SizeSweep& sweep, const std::string& path) const {
     return join({workload_.name, sweep.label, cache_warning(sweep.problems, path)}, " ");
   }
 
@@ -136,27 +138,27 @@ class ChartMaker {
     return true;
   }
 
-  Lines empty_lines(const Sweep& sweep, Measure measure) const {
-    if (workload_.kind == Kind::workload) return {measure, "items"};
+  Lines empty_lines(const SizeSweep& sweep, Measure measure) const {
+    if (workload_.kind == core::Kind::workload) return {measure, "items"};
     const std::string& size = sweep.problems.front().size;
     const std::string name = shorten(size.substr(0, size.find('=')), 16);
     return {measure, name, name == "bytes" ? Across::bytes : Across::count};
   }
 
-  bool add_variant_lines(const std::string& title, const Sweep& sweep, const std::string& path,
+  bool add_variant_lines(const std::string& title, const SizeSweep& sweep, const std::string& path,
                          Measure measure) {
     Lines lines = empty_lines(sweep, measure);
     Series limit{"measured limit", limit_appearance};
-    for (const Problem& problem : sweep.problems) {
+    for (const InputResults& problem : sweep.problems) {
       const Contest* contest = problem.contest(path);
       if (!contest || !contest->fastest() || problem.items <= 0) continue;
       const auto size = static_cast<double>(problem.items);
-      for (const Case* entry : contest->ranking) {
+      for (const PooledCase* entry : contest->ranking) {
         lines.add(entry->id->variant, palette_.variants.at(entry->id->variant),
                   {size, value_of(measure, problem, *entry, entry->median),
                    describe_result(*entry, problem.size)});
       }
-      const Case& best = *contest->fastest();
+      const PooledCase& best = *contest->fastest();
       if (measure != Measure::seconds && best.row().limit_seconds > 0) {
         limit.points.push_back({size, value_of(measure, problem, best, best.row().limit_seconds)});
       }
@@ -165,44 +167,45 @@ class ChartMaker {
     return add_lines(title + path, subtitle_of(sweep, path), std::move(lines), std::move(limit));
   }
 
-  void add_speed_up_lines(const Sweep& sweep) {
+  void add_speed_up_lines(const SizeSweep& sweep) {
     Lines lines = empty_lines(sweep, Measure::ratio);
     Series even{"break-even", limit_appearance};
-    for (const Problem& problem : sweep.problems) {
-      const Case* cpu = problem.fastest_on(cpu_path);
+    for (const InputResults& problem : sweep.problems) {
+      const PooledCase* cpu = problem.fastest_on(core::cpu_path);
       if (!cpu || problem.items <= 0) continue;
       const auto size = static_cast<double>(problem.items);
       even.points.push_back({size, 1});
       for (const Contest& contest : problem.contests) {
-        const Case* gpu = contest.fastest();
+        const PooledCase* gpu = contest.fastest();
         if (!gpu || !contest.kind().on_gpu) continue;
         const double ratio = cpu->median / gpu->median;
         lines.add(contest.label, palette_.paths.at(contest.label),
                   {size, ratio,
                    fmt::format("{} on {} · {} · {} against {} for {} on cpu · {}", gpu->label(),
-                               contest.label, problem.size, format_seconds(gpu->median),
-                               format_seconds(cpu->median), cpu->label(), format_ratio(ratio))});
+                               contest.label, problem.size, core::format_seconds(gpu->median),
+                               core::format_seconds(cpu->median), cpu->label(),
+                               core::format_ratio(ratio))});
       }
     }
     add_lines("Each path's best variant against the CPU", join({workload_.name, sweep.label}, " "),
               std::move(lines), std::move(even));
   }
 
-  void add_variant_bars(const Problem& problem, const Contest& contest) {
+  void add_variant_bars(const InputResults& problem, const Contest& contest) {
     const std::string warning = cache_warning({&problem, 1}, contest.label);
     add_bars("Variants on " + contest.label, join({problem.label, warning}, " "),
              variant_bars(problem, contest, palette_));
   }
 
-  static Bar path_bar(const Problem& problem, const Contest& contest) {
-    const Case& best = *contest.fastest();
-    Bar bar{contest.label, format_seconds(best.median)};
+  static Bar path_bar(const InputResults& problem, const Contest& contest) {
+    const PooledCase& best = *contest.fastest();
+    Bar bar{contest.label, core::format_seconds(best.median)};
     if (!best.row().phases) {
       const Appearance appearance{contest.kind().is_resident() ? "kernel" : "whole", square};
       bar.segments = {{best.median, appearance, describe_result(best, problem.size)}};
       return bar;
     }
-    const Phases& phases = *best.row().phases;
+    const core::Phases& phases = *best.row().phases;
     for (const auto& [name, seconds] : {std::pair{"h2d", phases.h2d},
                                         {"kernel", phases.kernel},
                                         {"d2h", phases.d2h},
@@ -212,12 +215,12 @@ class ChartMaker {
       bar.segments.push_back(
           {seconds, appearance,
            fmt::format("{} on {} · {}: {} of {}", best.label(), contest.label, name,
-                       format_seconds(seconds), format_seconds(best.median))});
+                       core::format_seconds(seconds), core::format_seconds(best.median))});
     }
     return bar;
   }
 
-  void add_path_bars(const Problem& problem) {
+  void add_path_bars(const InputResults& problem) {
     Bars bars{Measure::seconds};
     std::vector<std::string> shown;
     for (const Contest& contest : problem.contests) {
@@ -246,14 +249,14 @@ class ChartMaker {
     charts_.push_back({title, subtitle, std::move(bars)});
   }
 
-  const Workload& workload_;
+  const WorkloadResults& workload_;
   const Palette& palette_;
   std::vector<Chart> charts_;
 };
 
 }  // namespace
 
-std::optional<Chart> summary_chart(std::span<const Run> runs, const Workload& workload) {
+std::optional<Chart> summary_chart(std::span<const Run> runs, const WorkloadResults& workload) {
   const auto [problem, contest] = workload.main_sweep().main_contest();
   if (!contest) return std::nullopt;
   Bars bars = variant_bars(*problem, *contest, Palette(runs, workload.name));

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t settings_shown = 3;
 
 /// Leaves out all but each variant's best few settings. Failures always stay.
-std::vector<PlacedCase> leading_cases(const Workload& workload, Sizes sizes) {
+std::vector<PlacedCase> leading_cases(const WorkloadResults& workload, Sizes sizes) {
   std::vector<PlacedCase> leading;
   for (const PlacedCase& placed : cases_of(workload, sizes)) {
     if (placed.entry.setting_rank < settings_shown) leading.push_back(placed);
@@ -25,35 +25,35 @@ std::vector<PlacedCase> leading_cases(const Workload& workload, Sizes sizes) {
 }
 
 /// "best" for the fastest of several variants, or "tie" for each of those that share first place.
-std::string rank_text(const Contest& contest, const Case& entry) {
+std::string rank_text(const Contest& contest, const PooledCase& entry) {
   if (contest.ranking.size() < 2 || !entry.timed() || entry.setting_rank > 0) return {};
   if (!within_noise(*contest.fastest(), entry)) return {};
   return contest.leaders().size() > 1 ? "tie" : "best";
 }
 
-Emphasis emphasis_of(const Contest& contest, const Case& entry) {
+Emphasis emphasis_of(const Contest& contest, const PooledCase& entry) {
   if (entry.failure) return Emphasis::bad;
   const bool wins = contest.cases.size() > 1 && contest.fastest() == &entry;
   return wins || !rank_text(contest, entry).empty() ? Emphasis::best : Emphasis::plain;
 }
 
-std::string speed_up_text(const Contest& contest, const Case& entry) {
+std::string speed_up_text(const Contest& contest, const PooledCase& entry) {
   if (entry.baseline == &entry) return contest.cases.size() > 1 ? "baseline" : "";
   if (entry.speed_up() <= 0) return {};
-  return within_noise(entry, *entry.baseline) ? "tie" : format_ratio(entry.speed_up());
+  return within_noise(entry, *entry.baseline) ? "tie" : core::format_ratio(entry.speed_up());
 }
 
 /// How far the speed-up's interval reaches on its wider side, as a share of the speed-up.
-std::string uncertainty_text(const Case& entry) {
+std::string uncertainty_text(const PooledCase& entry) {
   if (entry.speed_up() <= 0 || entry.baseline == &entry) return {};
-  const Interval interval = speed_up_interval(entry, *entry.baseline);
+  const core::Interval interval = speed_up_interval(entry, *entry.baseline);
   if (interval.high <= 0) return {};
-  return format_share(
+  return core::format_share(
       std::max(interval.high / entry.speed_up() - 1, 1 - interval.low / entry.speed_up()));
 }
 
 /// What the marks on a case's line mean.
-std::vector<std::string> footnotes(const Case& entry) {
+std::vector<std::string> footnotes(const PooledCase& entry) {
   std::vector<std::string> notes = explain_flags(entry.flags);
   if (entry.is_flattered()) {
     notes.insert(
@@ -68,41 +68,42 @@ std::vector<std::string> footnotes(const Case& entry) {
   return notes;
 }
 
-std::string setting_of(const Case& entry) {
-  return entry.id->tuning.empty() ? "the default" : to_text(entry.id->tuning);
+std::string setting_of(const PooledCase& entry) {
+  return entry.id->tuning.empty() ? "the default" : core::to_text(entry.id->tuning);
 }
 
-std::vector<Cell> timing_cells(const Contest& contest, const Case& entry, bool verbose = true) {
+std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
+                               bool verbose = true) {
   const auto scratch = static_cast<double>(entry.row().scratch_bytes);
-  const Figures& figures = entry.figures;
-  return {
-      words("variant", entry.label()),
-      words("path", contest.label),
-      {"median", if_known(entry.median, format_seconds)},
-      {"spread", entry.timed() ? format_share(entry.spread) : ""},
-      {"GB/s", if_known(figures.bytes_per_second / 1e9, format_number)},
-      {"GFLOP/s", if_known(figures.flops_per_second / 1e9, format_number)},
-      {"of limit", if_known(figures.limit_share, format_share, entry.is_flattered() ? "*" : "")},
-      words("bound by", figures.limit_share > 0 ? entry.row().bound_by : ""),
-      {"speed-up", speed_up_text(contest, entry)},
-      {"+/-", uncertainty_text(entry)},
-      words("rank", rank_text(contest, entry)),
-      {"scratch", verbose ? if_known(scratch, format_bytes) : ""},
-      words("verdict", entry.verdict())};
+  const core::Figures& figures = entry.figures;
+  return {words("variant", entry.label()),
+          words("path", contest.label),
+          {"median", if_known(entry.median, core::format_seconds)},
+          {"spread", entry.timed() ? core::format_share(entry.spread) : ""},
+          {"GB/s", if_known(figures.bytes_per_second / 1e9, core::format_number)},
+          {"GFLOP/s", if_known(figures.flops_per_second / 1e9, core::format_number)},
+          {"of limit",
+           if_known(figures.limit_share, core::format_share, entry.is_flattered() ? "*" : "")},
+          words("bound by", figures.limit_share > 0 ? entry.row().bound_by : ""),
+          {"speed-up", speed_up_text(contest, entry)},
+          {"+/-", uncertainty_text(entry)},
+          words("rank", rank_text(contest, entry)),
+          {"scratch", verbose ? if_known(scratch, core::format_bytes) : ""},
+          words("verdict", entry.verdict())};
 }
 
-std::vector<Cell> accuracy_cells(const Case& entry) {
-  const std::string error = entry.error_share > 0 ? format_share(entry.error_share) : "0%";
+std::vector<Cell> accuracy_cells(const PooledCase& entry) {
+  const std::string error = entry.error_share > 0 ? core::format_share(entry.error_share) : "0%";
   return {words("reference", entry.row().reference),
-          {"tolerance", if_known(entry.row().tolerance, format_number)},
+          {"tolerance", if_known(entry.row().tolerance, core::format_number)},
           {"error / tolerance", entry.failure ? "" : error}};
 }
 
 /// The columns that only the page's table of all cases has room for.
-std::vector<Cell> detail_cells(const Case& entry) {
+std::vector<Cell> detail_cells(const PooledCase& entry) {
   const auto if_passed = [&](const std::string& text) { return entry.failure ? "" : text; };
   const std::int64_t calls = entry.row().calls_per_sample;
-  return {{"transfer", if_known(entry.figures.transfer_share, format_share)},
+  return {{"transfer", if_known(entry.figures.transfer_share, core::format_share)},
           {"samples", entry.samples > 0 ? std::to_string(entry.samples) : ""},
           {"calls a sample", calls > 1 ? std::to_string(calls) : ""},
           words("stopped by", entry.row().stopped_by),
@@ -110,8 +111,8 @@ std::vector<Cell> detail_cells(const Case& entry) {
           words("same bits", if_passed(entry.reproducible ? "yes" : "no"))};
 }
 
-Table accuracy_table(const Workload& workload, Sizes sizes) {
-  Table table{"Checks with a derived tolerance, or with another reference than the CPU's"};
+TextTable accuracy_table(const WorkloadResults& workload, Sizes sizes) {
+  TextTable table{"Checks with a derived tolerance, or with another reference than the CPU's"};
   for (const auto& [problem, contest, entry] : leading_cases(workload, sizes)) {
     if (entry.row().reference.empty() && entry.row().tolerance <= 0) continue;
     std::vector<Cell> cells{words("variant", entry.label()), words("path", contest.label)};
@@ -121,52 +122,52 @@ Table accuracy_table(const Workload& workload, Sizes sizes) {
   return table;
 }
 
-Table phases_table(const Workload& workload, Sizes sizes) {
-  Table table{.title = "Phases of a call on host pointers", .folded = true};
+TextTable phases_table(const WorkloadResults& workload, Sizes sizes) {
+  TextTable table{.title = "Phases of a call on host pointers", .folded = true};
   for (const auto& [problem, contest, entry] : leading_cases(workload, sizes)) {
     if (!entry.timed() || !entry.row().phases) continue;
-    const Phases& phases = *entry.row().phases;
+    const core::Phases& phases = *entry.row().phases;
     table.add({words("variant", entry.label()),
                words("path", contest.label),
-               {"h2d", if_known(phases.h2d, format_seconds)},
-               {"kernel", if_known(phases.kernel, format_seconds)},
-               {"d2h", if_known(phases.d2h, format_seconds)},
-               {"rest", if_known(phases.rest, format_seconds)},
-               {"transfer", format_share(entry.figures.transfer_share)}},
+               {"h2d", if_known(phases.h2d, core::format_seconds)},
+               {"kernel", if_known(phases.kernel, core::format_seconds)},
+               {"d2h", if_known(phases.d2h, core::format_seconds)},
+               {"rest", if_known(phases.rest, core::format_seconds)},
+               {"transfer", core::format_share(entry.figures.transfer_share)}},
               problem.label);
   }
   return table;
 }
 
-Table one_off_table(const Workload& workload) {
-  Table table{
+TextTable one_off_table(const WorkloadResults& workload) {
+  TextTable table{
       "One-off costs, which no median includes (largest size; the fastest variant, and any with a "
       "setup)"};
   table.folded = true;
   for (const auto& [problem, contest, entry] : cases_of(workload, Sizes::largest)) {
-    const OneOffCosts& costs = entry.row().one_off;
+    const core::OneOffCosts& costs = entry.row().one_off;
     const bool has_own_setup = costs.setup > 0 && entry.setting_rank == 0;
     if (&entry != contest.fastest() && !has_own_setup) continue;
     if (costs.pinning + costs.allocation + costs.setup + costs.first_call <= 0) continue;
     table.add({words("variant", entry.label()),
                words("path", contest.label),
-               {"pinning", if_known(costs.pinning, format_seconds)},
-               {"allocation", if_known(costs.allocation, format_seconds)},
-               {"setup", if_known(costs.setup, format_seconds)},
-               {"first call", if_known(costs.first_call, format_seconds)}},
+               {"pinning", if_known(costs.pinning, core::format_seconds)},
+               {"allocation", if_known(costs.allocation, core::format_seconds)},
+               {"setup", if_known(costs.setup, core::format_seconds)},
+               {"first call", if_known(costs.first_call, core::format_seconds)}},
               problem.label);
   }
   return table;
 }
 
-Table tuning_table(const Workload& workload) {
-  Table table{"Best settings"};
+TextTable tuning_table(const WorkloadResults& workload) {
+  TextTable table{"Best settings"};
   for (const auto& [problem, contest, best] : cases_of(workload)) {
     if (&best != contest.fastest(best.id->variant)) continue;
     std::size_t tried = 0;
     double worst = 0;
     std::vector<std::string> ties;
-    for (const Case& other : contest.cases) {
+    for (const PooledCase& other : contest.cases) {
       if (other.id->variant != best.id->variant) continue;
       ++tried;
       worst = std::max(worst, other.median);
@@ -178,44 +179,45 @@ Table tuning_table(const Workload& workload) {
     table.add({words("variant", best.id->variant),
                words("path", contest.label),
                words("best", setting_of(best)),
-               {"median", format_seconds(best.median)},
+               {"median", core::format_seconds(best.median)},
                {"tried", std::to_string(tried)},
-               {"over the worst", format_ratio(worst / best.median)},
+               {"over the worst", core::format_ratio(worst / best.median)},
                words("ties with", list_in_words(ties, 2))},
               problem.label);
   }
   return table;
 }
 
-Table counters_table(const Workload& workload, Sizes sizes) {
-  Table table{"Kernel counters, from Nsight Compute"};
+TextTable counters_table(const WorkloadResults& workload, Sizes sizes) {
+  TextTable table{"Kernel counters, from Nsight Compute"};
   for (const auto& [problem, contest, entry] : leading_cases(workload, sizes)) {
-    for (const KernelCounters& kernel : entry.row().counters) {
-      table.add(
-          {words("variant", entry.label()),
-           words("kernel", shorten(kernel.kernel, 40)),
-           {"time", format_seconds(kernel.seconds)},
-           {"DRAM GB/s", kernel.has_dram ? format_number(kernel.dram_bytes_per_second / 1e9) : "-"},
-           {"occupancy", format_share(kernel.occupancy)},
-           {"registers", std::to_string(kernel.registers)},
-           {"bank conflicts", std::to_string(kernel.bank_conflicts)}},
-          join({problem.label, contest.label}, " on "));
+    for (const core::KernelCounters& kernel : entry.row().counters) {
+      table.add({words("variant", entry.label()),
+                 words("kernel", shorten(kernel.kernel, 40)),
+                 {"time", core::format_seconds(kernel.seconds)},
+                 {"DRAM GB/s",
+                  kernel.has_dram ? core::format_number(kernel.dram_bytes_per_second / 1e9) : "-"},
+                 {"occupancy", core::format_share(kernel.occupancy)},
+                 {"registers", std::to_string(kernel.registers)},
+                 {"bank conflicts", std::to_string(kernel.bank_conflicts)}},
+                join({problem.label, contest.label}, " on "));
     }
   }
   return table;
 }
 
-Table break_even_table(const Workload& workload) {
-  Table table{"Break-even with the fastest cpu row (speed-up and calls are at the largest n)"};
-  for (const Sweep& sweep : workload.sweeps) {
+TextTable break_even_table(const WorkloadResults& workload) {
+  TextTable table{"Break-even with the fastest cpu row (speed-up and calls are at the largest n)"};
+  for (const SizeSweep& sweep : workload.sweeps) {
     for (const BreakEven& found : break_evens(sweep)) {
       const std::string calls =
           found.calls_to_repay ? std::to_string(*found.calls_to_repay) : "never";
-      const std::string range = format_count(found.smallest) + " to " + format_count(found.largest);
+      const std::string range =
+          core::format_count(found.smallest) + " to " + core::format_count(found.largest);
       table.add({words("path", found.contest->label),
                  words("the GPU wins", found.verdict()),
                  words("n measured", found.sizes > 1 ? range : ""),
-                 {"speed-up", format_ratio(found.speed_up)},
+                 {"speed-up", core::format_ratio(found.speed_up)},
                  {"calls to repay a trip", found.has_round_trip ? calls : ""}},
                 sweep.label);
     }
@@ -225,8 +227,8 @@ Table break_even_table(const Workload& workload) {
 
 }  // namespace
 
-Table timing_table(const Workload& workload, Sizes sizes, bool verbose) {
-  Table table;
+TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbose) {
+  TextTable table;
   for (const auto& [problem, contest, entry] : cases_of(workload, sizes)) {
     if (entry.setting_rank >= settings_shown) {
       table.add_notes({fmt::format(
@@ -239,14 +241,14 @@ Table timing_table(const Workload& workload, Sizes sizes, bool verbose) {
   return table;
 }
 
-std::vector<Table> detail_tables(const Workload& workload, Sizes sizes, bool verbose) {
+std::vector<TextTable> detail_tables(const WorkloadResults& workload, Sizes sizes, bool verbose) {
   return {tuning_table(workload),        accuracy_table(workload, sizes),
           break_even_table(workload),    counters_table(workload, sizes),
-          phases_table(workload, sizes), verbose ? one_off_table(workload) : Table{}};
+          phases_table(workload, sizes), verbose ? one_off_table(workload) : TextTable{}};
 }
 
-Table side_by_side_table(std::span<const Run> runs, const std::string& name) {
-  Table table{"Medians side by side, at the largest sizes"};
+TextTable side_by_side_table(std::span<const Run> runs, const std::string& name) {
+  TextTable table{"Medians side by side, at the largest sizes"};
   std::map<std::string, std::size_t> line_of_case;
   for (const auto& [run, workload] : runs_with(runs, name)) {
     for (const auto& [problem, contest, entry] : cases_of(workload, Sizes::largest)) {
@@ -258,7 +260,7 @@ Table side_by_side_table(std::span<const Run> runs, const std::string& name) {
         for (const Run& each : runs) table.lines.back().cells.push_back({each.label, ""});
       }
       Cell& cell = table.lines[line->second].cells[2 + (&run - runs.data())];
-      cell.text = entry.timed() ? format_seconds(entry.median) : entry.verdict();
+      cell.text = entry.timed() ? core::format_seconds(entry.median) : entry.verdict();
       if (!entry.timed()) table.add_notes(explain_flags(entry.flags));
     }
   }
@@ -266,10 +268,10 @@ Table side_by_side_table(std::span<const Run> runs, const std::string& name) {
   return table;
 }
 
-Table full_table(std::span<const Run> runs) {
-  Table table;
+TextTable full_table(std::span<const Run> runs) {
+  TextTable table;
   for (const Run& run : runs) {
-    for (const Workload& workload : run.workloads) {
+    for (const WorkloadResults& workload : run.workloads) {
       for (const auto& [problem, contest, entry] : cases_of(workload)) {
         std::vector<Cell> cells{words("run", runs.size() > 1 ? run.label : ""),
                                 words("workload", workload.name),

@@ -22,7 +22,7 @@ std::string outcome_text(const CaseChange& entry) {
                              "gone", "now failing", "still failing", "fixed"};
   const std::string word = names.at(static_cast<std::size_t>(entry.outcome));
   if (entry.fails()) return "FAIL: " + word;
-  const bool could_gate = entry.compared() || entry.outcome == Outcome::gone;
+  const bool could_gate = entry.compared() || entry.outcome == Fate::gone;
   return could_gate && !entry.gates ? word + ", not gated" : word;
 }
 
@@ -36,15 +36,15 @@ Emphasis change_emphasis(const CaseChange& entry) {
   return entry.fails() ? Emphasis::bad : Emphasis::plain;
 }
 
-Table times_table(const Comparison& comparison) {
-  Table table{.title = "Changes in time, with 95% intervals", .folded = true};
+TextTable times_table(const Comparison& comparison) {
+  TextTable table{.title = "Changes in time, with 95% intervals", .folded = true};
   for (const CaseChange& entry : comparison.cases) {
     if (!entry.compared()) continue;
-    const CaseId& id = entry.id;
-    table.add({words("variant", join({id.variant, to_text(id.tuning)}, " ")),
+    const core::CaseId& id = entry.id;
+    table.add({words("variant", join({id.variant, core::to_text(id.tuning)}, " ")),
                words("path", describe_path(id)),
-               {"old", format_seconds(entry.old_seconds)},
-               {"new", format_seconds(entry.new_seconds)},
+               {"old", core::format_seconds(entry.old_seconds)},
+               {"new", core::format_seconds(entry.new_seconds)},
                {"change", percent(entry.change)},
                {"interval", interval_text(entry)},
                words("verdict", outcome_text(entry)),
@@ -60,7 +60,7 @@ Table times_table(const Comparison& comparison) {
 std::vector<const CaseChange*> notable_cases(const Comparison& comparison) {
   std::vector<const CaseChange*> notable;
   for (const CaseChange& entry : comparison.cases) {
-    if (entry.outcome != Outcome::same) notable.push_back(&entry);
+    if (entry.outcome != Fate::same) notable.push_back(&entry);
   }
   std::ranges::stable_sort(notable, {}, [](const CaseChange* entry) {
     return std::pair(!entry->fails(), entry->outcome);
@@ -70,8 +70,8 @@ std::vector<const CaseChange*> notable_cases(const Comparison& comparison) {
 
 std::string what_happened(const CaseChange& entry) {
   if (!entry.compared()) return entry.detail;
-  return fmt::format("{} to {}, {} ({})", format_seconds(entry.old_seconds),
-                     format_seconds(entry.new_seconds), percent(entry.change),
+  return fmt::format("{} to {}, {} ({})", core::format_seconds(entry.old_seconds),
+                     core::format_seconds(entry.new_seconds), percent(entry.change),
                      interval_text(entry));
 }
 
@@ -98,7 +98,7 @@ std::string render_comparison_markdown(const Comparison& comparison) {
   for (const std::string& warning : comparison.warnings) {
     text += "> Warning: " + escape_markdown(warning) + "\n\n";
   }
-  Table notable{"What changed"};
+  TextTable notable{"What changed"};
   for (const CaseChange* entry : notable_cases(comparison)) {
     notable.add({words("verdict", outcome_text(*entry)), words("case", entry->id.name()),
                  words("detail", shorten(what_happened(*entry), 200))},

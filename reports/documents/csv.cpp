@@ -8,7 +8,7 @@
 #include "draw/table.hpp"
 #include "privacy.hpp"
 #include "text.hpp"
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 #include "warpgauge/reports/render.hpp"
 
 namespace warpgauge::reports {
@@ -19,13 +19,15 @@ std::string six_digits(double value) {
 }
 
 /// `entry` may have failed or been skipped, which leaves the cells of its measurements empty.
-std::vector<Cell> csv_cells(const std::string& run, const Machine& machine, const Case& entry,
-                            const std::string& status, const std::string& message) {
-  const CaseId& id = *entry.id;
-  const Row& row = entry.row();
-  const Phases phases = row.phases.value_or(Phases{});
+std::vector<Cell> csv_cells(const std::string& run, const core::Machine& machine,
+                            const PooledCase& entry, const std::string& status,
+                            const std::string& message) {
+  const core::CaseId& id = *entry.id;
+  const core::Row& row = entry.row();
+  const core::Phases phases = row.phases.value_or(core::Phases{});
   const bool has_rival = entry.speed_up() > 0 && entry.baseline != &entry;
-  const Interval speed_up = has_rival ? speed_up_interval(entry, *entry.baseline) : Interval{};
+  const core::Interval speed_up =
+      has_rival ? speed_up_interval(entry, *entry.baseline) : core::Interval{};
   const auto if_passed = [&](const auto& value) {
     return status == "ok" ? fmt::to_string(value) : "";
   };
@@ -39,9 +41,9 @@ std::vector<Cell> csv_cells(const std::string& run, const Machine& machine, cons
           {"workload", id.workload},
           {"variant", id.variant},
           {"path", id.path},
-          {"params", to_text(id.params)},
-          {"tuning", to_text(id.tuning)},
-          {"conditions", to_text(id.conditions)},
+          {"params", core::to_text(id.params)},
+          {"tuning", core::to_text(id.tuning)},
+          {"conditions", core::to_text(id.conditions)},
           {"input", id.input},
           {"cache", id.cache},
           {"status", status},
@@ -87,23 +89,24 @@ std::vector<Cell> csv_cells(const std::string& run, const Machine& machine, cons
 }
 
 struct CsvLine {
-  const Params* params;
+  const core::Params* params;
   std::vector<Cell> cells;
 };
 
 std::vector<CsvLine> csv_lines(const Run& run) {
   std::vector<CsvLine> lines;
-  const auto add = [&](const Case& entry, const std::string& status, const std::string& message) {
-    const Machine& machine = run.machine(entry.machine);
+  const auto add = [&](const PooledCase& entry, const std::string& status,
+                       const std::string& message) {
+    const core::Machine& machine = run.machine(entry.machine);
     lines.push_back({&entry.id->params, csv_cells(run.label, machine, entry, status, message)});
   };
-  for (const Workload& workload : run.workloads) {
+  for (const WorkloadResults& workload : run.workloads) {
     for (const auto& [problem, contest, entry] : cases_of(workload)) {
       add(entry, entry.failure ? entry.failure->status : "ok",
           entry.failure ? entry.failure->message : "");
     }
   }
-  for (const Skip& skip : run.results->skipped) {
+  for (const core::Skip& skip : run.results->skipped) {
     if (std::ranges::count(run.machines, skip.machine) == 0) continue;
     add({.id = &skip.id, .machine = skip.machine}, "skipped", skip.reason);
   }
@@ -111,17 +114,17 @@ std::vector<CsvLine> csv_lines(const Run& run) {
 }
 
 /// A negative number is no formula, so only text is escaped.
-std::string param_cell(const Value* value) {
+std::string param_cell(const core::Value* value) {
   if (!value) return {};
   const auto* real = std::get_if<double>(value);
   const bool is_number = real ? std::isfinite(*real) : std::holds_alternative<std::int64_t>(*value);
-  return is_number ? to_text(*value) : csv_cell(printable(to_text(*value)));
+  return is_number ? core::to_text(*value) : core::csv_cell(printable(core::to_text(*value)));
 }
 
 }  // namespace
 
-std::string render_csv(std::span<const Results> runs, const ReportOptions& options) {
-  const std::vector<Results> shared = for_sharing(runs);
+std::string render_csv(std::span<const core::Results> runs, const ReportOptions& options) {
+  const std::vector<core::Results> shared = for_sharing(runs);
   std::vector<CsvLine> lines;
   for (const Run& run : analyse(shared, options)) {
     std::ranges::move(csv_lines(run), std::back_inserter(lines));
@@ -132,13 +135,13 @@ std::string render_csv(std::span<const Results> runs, const ReportOptions& optio
   }
 
   std::string text;
-  const CaseId no_id;
+  const core::CaseId no_id;
   for (const Cell& cell : csv_cells("", {}, {.id = &no_id}, "", "")) text += cell.column + ",";
-  for (const std::string& name : params) text += csv_cell(printable("param_" + name)) + ",";
+  for (const std::string& name : params) text += core::csv_cell(printable("param_" + name)) + ",";
   text.back() = '\n';
   for (const CsvLine& line : lines) {
-    for (const Cell& cell : line.cells) text += csv_cell(printable(cell.text)) + ",";
-    for (const std::string& name : params) text += param_cell(find(*line.params, name)) + ",";
+    for (const Cell& cell : line.cells) text += core::csv_cell(printable(cell.text)) + ",";
+    for (const std::string& name : params) text += param_cell(core::find(*line.params, name)) + ",";
     text.back() = '\n';
   }
   return text;

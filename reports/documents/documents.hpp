@@ -11,7 +11,7 @@ namespace warpgauge::reports {
 
 /// One results file, which may hold several runs.
 struct ResultsFile {
-  const Results* results = nullptr;
+  const core::Results* results = nullptr;
   std::string label;  // its runs' labels; empty if the report has no other file
 };
 
@@ -29,30 +29,31 @@ inline constexpr std::string_view reading_guide =
     "Two variants tie if their intervals overlap or their medians are within 1%. Transfer is the "
     "share of a call spent copying.";
 
-Table machine_table(const Run& run);
+TextTable machine_table(const Run& run);
 
 /// "All 120 cases passed their checks."
-std::string pass_count_sentence(const Results& results);
+std::string pass_count_sentence(const core::Results& results);
 /// That the run is partial or a shard, then its own notes.
-std::vector<std::string> notes_of(const Results& results);
+std::vector<std::string> notes_of(const core::Results& results);
 /// A line for each reason: "12 cases of compact on device: no GPU".
-std::vector<std::string> skip_summary(const Results& results);
+std::vector<std::string> skip_summary(const core::Results& results);
 
 /// The comparison itself: a line for each case, but with --tune only for the best few settings.
 /// `verbose` adds the scratch memory.
-Table timing_table(const Workload& workload, Sizes sizes, bool verbose = true);
+TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbose = true);
 /// What follows it: best settings, checks, break-even, counters, phases and, if verbose, one-off
 /// costs.
-std::vector<Table> detail_tables(const Workload& workload, Sizes sizes, bool verbose = true);
+std::vector<TextTable> detail_tables(const WorkloadResults& workload, Sizes sizes,
+                                     bool verbose = true);
 
 /// The medians of several runs in adjacent columns, at the largest sizes.
-Table side_by_side_table(std::span<const Run> runs, const std::string& workload);
+TextTable side_by_side_table(std::span<const Run> runs, const std::string& workload);
 /// Every case of every run on one line each, with its checks.
-Table full_table(std::span<const Run> runs);
+TextTable full_table(std::span<const Run> runs);
 
 /// The small chart of a workload's card: the variants of its main contest, with their intervals.
 /// Nothing if no case has a time. `workload` is one of those in `runs`.
-std::optional<Chart> summary_chart(std::span<const Run> runs, const Workload& workload);
+std::optional<Chart> summary_chart(std::span<const Run> runs, const WorkloadResults& workload);
 
 /// The charts of one workload, the most telling first, with each run's version next to the others'.
 /// None is empty.

@@ -34,14 +34,14 @@ std::string section(std::string_view id, std::string_view title, const std::stri
   return fmt::format("<section id=\"{}\">\n{}{}</section>\n", id, element("h2", title), html);
 }
 
-std::string failure_html(const Failure& failure) {
+std::string failure_html(const core::Failure& failure) {
   return block("failure", element("b", failure.status) + element("code", failure.id.name()) +
                               element("p", failure.message) +
                               (failure.reproduce.empty() ? "" : element("pre", failure.reproduce)));
 }
 
 std::string banner(const ResultsFile& file) {
-  const Results& results = *file.results;
+  const core::Results& results = *file.results;
   std::string html = element("strong", join({file.label, pass_count_sentence(results)}, ": "));
   for (const std::string& note : notes_of(results)) html += element("p", note);
   std::string later;
@@ -63,7 +63,8 @@ std::string link_to(std::size_t number, const std::string& name) {
   return fmt::format("<a href=\"#{}\">{}</a>", anchor(number), escape_xml(name));
 }
 
-std::string card(Runs runs, const Run& run, const Workload& workload, const std::string& link) {
+std::string card(Runs runs, const Run& run, const WorkloadResults& workload,
+                 const std::string& link) {
   std::string html =
       fmt::format("<h3>{}{}</h3>\n", link, runs.size() > 1 ? " · " + escape_xml(run.label) : "");
   html += element("p", summary_of(workload));
@@ -102,7 +103,7 @@ std::string workload_section(Runs runs, std::size_t number, const std::string& n
   }
   for (const auto& [run, workload] : runs_with(runs, name)) {
     std::string tables;
-    for (const Table& table : detail_tables(workload, Sizes::all)) {
+    for (const TextTable& table : detail_tables(workload, Sizes::all)) {
       tables += to_html(folded_past(table, unfolded_lines));
     }
     if (runs.size() > 1 && !tables.empty()) html += element("h3", run.label);
@@ -158,11 +159,11 @@ std::string body(Runs runs) {
 
 }  // namespace
 
-std::string render_html_tables(const Results& stored, const ReportOptions& options) {
-  const Results results = for_sharing(stored);
+std::string render_html_tables(const core::Results& stored, const ReportOptions& options) {
+  const core::Results results = for_sharing(stored);
   std::string html;
   for (const Run& run : analyse({&results, 1}, options)) {
-    for (const Workload& workload : run.workloads) {
+    for (const WorkloadResults& workload : run.workloads) {
       html += element("p", workload.name + ": " + summary_of(workload)) +
               to_html(timing_table(workload, Sizes::all, options.verbose));
     }

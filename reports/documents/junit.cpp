@@ -19,7 +19,7 @@ struct Suite {
   int skipped = 0;
   double seconds = 0;
 
-  void add(const CaseId& id, double took, const std::string& detail) {
+  void add(const core::CaseId& id, double took, const std::string& detail) {
     ++tests;
     seconds += took;
     body += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.6f}")",
@@ -34,7 +34,7 @@ struct Suite {
   }
 };
 
-void add_failure(Suite& suite, const Failure& failure) {
+void add_failure(Suite& suite, const core::Failure& failure) {
   const bool wrong = failure.status == "wrong";
   suite.failures += wrong ? 1 : 0;
   suite.errors += wrong ? 0 : 1;
@@ -49,10 +49,10 @@ void add_failure(Suite& suite, const Failure& failure) {
 
 }  // namespace
 
-std::string render_junit(const Results& stored) {
-  const Results results = for_sharing(stored);
+std::string render_junit(const core::Results& stored) {
+  const core::Results results = for_sharing(stored);
   std::map<std::string, Suite> suites;
-  for (const Case& entry : pool_cases(results)) {
+  for (const PooledCase& entry : pool_cases(results)) {
     Suite& suite = suites[entry.id->workload];
     if (entry.failure) {
       add_failure(suite, *entry.failure);
@@ -60,7 +60,7 @@ std::string render_junit(const Results& stored) {
       suite.add(*entry.id, entry.median, "");
     }
   }
-  for (const Skip& skip : results.skipped) {
+  for (const core::Skip& skip : results.skipped) {
     Suite& suite = suites[skip.id.workload];
     ++suite.skipped;
     suite.add(skip.id, 0, fmt::format(R"(<skipped message="{}"/>)", escape_xml(skip.reason)));

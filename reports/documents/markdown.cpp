@@ -35,12 +35,12 @@ std::string bullets(const std::vector<std::string>& items) {
 }
 
 std::string status(const ResultsFile& file) {
-  const Results& results = *file.results;
+  const core::Results& results = *file.results;
   std::string text =
       "**" + escape_markdown(join({file.label, pass_count_sentence(results)}, ": ")) + "**\n\n";
   for (const std::string& note : notes_of(results)) text += "> " + paragraph(note);
   for (std::size_t i = 0; i < std::min(results.failures.size(), most_listed); ++i) {
-    const Failure& failure = results.failures[i];
+    const core::Failure& failure = results.failures[i];
     text += paragraph(fmt::format("{}, {}: {}", failure.id.name(), failure.status,
                                   shorten(failure.message, 1000)));
     if (!failure.reproduce.empty()) text += markdown_code_block(failure.reproduce) + "\n";
@@ -84,12 +84,12 @@ void add_cards(MarkdownReport& report, std::span<const Run> runs, const std::str
   }
 }
 
-std::string within_budget(Table table, std::size_t lines) {
+std::string within_budget(TextTable table, std::size_t lines) {
   return to_markdown(folded_past(first_lines(std::move(table), lines), open_lines));
 }
 
-std::string tables(const Workload& workload, std::size_t budget) {
-  Table timings = timing_table(workload, Sizes::all);
+std::string tables(const WorkloadResults& workload, std::size_t budget) {
+  TextTable timings = timing_table(workload, Sizes::all);
   timings.title = "Times";
   const Sizes sizes = timings.lines.size() <= 2 * open_lines ? Sizes::all : Sizes::largest;
   if (sizes == Sizes::largest) {
@@ -97,7 +97,7 @@ std::string tables(const Workload& workload, std::size_t budget) {
     timings.title = "Times at the largest sizes; results.csv has them all";
   }
   std::string text = within_budget(std::move(timings), budget);
-  for (const Table& table : detail_tables(workload, sizes)) {
+  for (const TextTable& table : detail_tables(workload, sizes)) {
     text += within_budget(table, budget / 3);
   }
   return text;

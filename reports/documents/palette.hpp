@@ -13,8 +13,8 @@ struct Palette {
     constexpr int variant_colours = 8;  // .c0 to .c7 in chart.css
     constexpr int path_colours = 6;     // .p0 to .p5
     // The usual variants look the same in every report.
-    const std::map<std::string, int> usual{{"tuned", 0}, {"thrust", 1}, {"cub", 2},
-                                           {"naive", 3}, {"direct", 4}, {"reference", 6}};
+    const std::map<std::string, int> usual{
+        {"tuned", 0}, {"thrust", 1}, {"cub", 2}, {"naive", 3}, {"reference", 6}};
     std::set<std::string> names;
     std::set<int> taken;
     for (const auto& [run, workload] : runs_with(runs, name)) {

@@ -20,10 +20,10 @@ struct Roof {
 };
 
 /// Adds the roof of this row's precision, if that is new and was measured.
-void add_roof(std::vector<Roof>& roofs, const Row& row) {
+void add_roof(std::vector<Roof>& roofs, const core::Row& row) {
   const std::string name = row.arithmetic.empty() ? "f32" : row.arithmetic;
   if (std::ranges::count(roofs, name, &Roof::precision) > 0) return;
-  for (const ArithmeticCeiling& ceiling : arithmetic_ceilings) {
+  for (const core::ArithmeticCeiling& ceiling : core::arithmetic_ceilings) {
     const Roof roof{ceiling.name, row.ceilings.*ceiling.flops, row.ceilings.copy};
     if (ceiling.name == name && roof.flops > 0 && roof.bytes_per_second > 0) roofs.push_back(roof);
   }
@@ -33,7 +33,7 @@ void add_roof(std::vector<Roof>& roofs, const Row& row) {
 void draw_roofs(Lines& lines, const std::vector<Roof>& roofs) {
   std::vector<double> intensities;
   for (const Series& series : lines.series) {
-    for (const Point& point : series.points) intensities.push_back(point.x);
+    for (const ChartPoint& point : series.points) intensities.push_back(point.x);
   }
   for (const Roof& roof : roofs) intensities.push_back(roof.ridge());
   const auto [least, most] = std::ranges::minmax(intensities);
@@ -42,7 +42,7 @@ void draw_roofs(Lines& lines, const std::vector<Roof>& roofs) {
   int index = 0;
   for (const Roof& roof : roofs) {
     lines.series.push_back(
-        {std::string(roof.precision) + " limit, " + format_rate(roof.flops, "FLOP"),
+        {std::string(roof.precision) + " limit, " + core::format_rate(roof.flops, "FLOP"),
          {.colour = "p" + std::to_string(index++), .is_limit = true},
          {{left, left * roof.bytes_per_second}, {roof.ridge(), roof.flops}, {right, roof.flops}}});
   }
@@ -50,14 +50,15 @@ void draw_roofs(Lines& lines, const std::vector<Roof>& roofs) {
 
 }  // namespace
 
-std::optional<Lines> roofline(const Sweep& sweep, const std::string& path, const Palette& palette) {
+std::optional<Lines> roofline(const SizeSweep& sweep, const std::string& path,
+                              const Palette& palette) {
   Lines lines{.measure = Measure::flops_per_second, .across = Across::flops_per_byte};
   std::vector<Roof> roofs;
-  for (const Problem& problem : sweep.problems) {
+  for (const InputResults& problem : sweep.problems) {
     const Contest* contest = problem.contest(path);
     if (!contest || !contest->kind().is_resident()) continue;
-    for (const Case* entry : contest->ranking) {
-      const Figures& figures = entry->figures;
+    for (const PooledCase* entry : contest->ranking) {
+      const core::Figures& figures = entry->figures;
       if (figures.flops_per_second <= 0 || figures.bytes_per_second <= 0) continue;
       add_roof(roofs, entry->row());
       lines.add(entry->id->variant, palette.variants.at(entry->id->variant),

@@ -11,31 +11,31 @@ namespace warpgauge::reports {
 namespace {
 
 std::string rate(double per_second, std::string_view unit = "B") {
-  return per_second > 0 ? format_rate(per_second, unit) : "";
+  return per_second > 0 ? core::format_rate(per_second, unit) : "";
 }
 
 /// Skips are summarised by this. The reasons for one variant's settings often differ only in their
 /// numbers, so those count as one.
-std::string kind_of_skip(const Skip& skip) {
+std::string kind_of_skip(const core::Skip& skip) {
   if (skip.id.tuning.empty()) return skip.reason;
   std::string reason = skip.reason;
   std::erase_if(reason, [](char c) { return c >= '0' && c <= '9'; });
   return skip.id.workload + "\n" + skip.id.variant + "\n" + reason;
 }
 
-std::string summarise_skips(const std::vector<Skip>& skips) {
-  const Skip& first = skips.front();
+std::string summarise_skips(const std::vector<core::Skip>& skips) {
+  const core::Skip& first = skips.front();
   if (skips.size() == 1) return first.id.name() + ": " + first.reason;
   std::vector<std::string> workloads;
   std::vector<std::string> variants;
   std::vector<std::string> paths;
   std::vector<std::string> settings;
   std::string reason = first.reason;
-  for (const Skip& skip : skips) {
+  for (const core::Skip& skip : skips) {
     add_once(workloads, skip.id.workload);
     add_once(variants, skip.id.variant);
     add_once(paths, skip.id.path);
-    add_once(settings, to_text(skip.id.tuning));
+    add_once(settings, core::to_text(skip.id.tuning));
     if (skip.reason != first.reason) reason = "for the first, " + first.reason;
   }
   const std::string with = first.id.tuning.empty() ? "" : " with " + list_in_words(settings, 4);
@@ -58,9 +58,9 @@ std::vector<ResultsFile> results_files_of(std::span<const Run> runs) {
 std::vector<std::string> workload_names(std::span<const Run> runs) {
   std::vector<std::string> names;
   std::set<std::string_view> seen;
-  for (const Kind kind : {Kind::workload, Kind::transfer, Kind::alloc}) {
+  for (const core::Kind kind : {core::Kind::workload, core::Kind::transfer, core::Kind::alloc}) {
     for (const Run& run : runs) {
-      for (const Workload& workload : run.workloads) {
+      for (const WorkloadResults& workload : run.workloads) {
         if (workload.kind == kind && seen.insert(workload.name).second)
           names.push_back(workload.name);
       }
@@ -73,22 +73,22 @@ std::string byline(std::span<const Run> runs) {
   std::vector<std::string> parts;
   for (const Run& run : runs) parts.push_back(run.label);
   if (runs.size() == 1) {
-    const Results& results = *runs.front().results;
+    const core::Results& results = *runs.front().results;
     if (!results.preset.empty()) parts.push_back("preset " + results.preset);
     parts.push_back(results.date.substr(0, results.date.find('T')));
   }
   return join(parts, " · ");
 }
 
-Table machine_table(const Run& run) {
-  Table table;
+TextTable machine_table(const Run& run) {
+  TextTable table;
   const auto add = [&](const std::string& item, const auto& describe_machine) {
     std::vector<std::string> values;
     for (const int index : run.machines) add_once(values, describe_machine(run.machine(index)));
     const std::string value = join(values, "; ");
     if (!value.empty()) table.add({words("item", item), words("value", value)});
   };
-  using M = const Machine&;
+  using M = const core::Machine&;
   add("Host", [](M m) { return m.host; });
   add("GPU", [](M m) {
     return join({m.gpu.value_or("none"), m.device > 0 ? fmt::format("device {}", m.device) : ""},
@@ -104,19 +104,20 @@ Table machine_table(const Run& run) {
   add("Device to host", [](M m) { return rate(m.ceilings.d2h); });
   add("Both ways at once", [](M m) { return rate(m.ceilings.duplex); });
   add("Host copy, read + write", [](M m) { return rate(m.ceilings.cpu_copy); });
-  for (const ArithmeticCeiling& ceiling : arithmetic_ceilings) {
+  for (const core::ArithmeticCeiling& ceiling : core::arithmetic_ceilings) {
     add(std::string(ceiling.about), [&](M m) { return rate(m.ceilings.*ceiling.flops, "FLOP"); });
   }
-  add("An empty kernel", [](M m) { return if_known(m.empty_kernel_seconds, format_seconds); });
+  add("An empty kernel",
+      [](M m) { return if_known(m.empty_kernel_seconds, core::format_seconds); });
   add("Date", [&](M) { return run.results->date; });
   add("Preset", [&](M) { return run.results->preset; });
   add("Seed", [&](M) { return std::to_string(run.results->seed); });
   return table;
 }
 
-std::string pass_count_sentence(const Results& results) {
-  const std::vector<Case> cases = pool_cases(results);
-  const auto failed = static_cast<std::size_t>(std::ranges::count_if(cases, &Case::failure));
+std::string pass_count_sentence(const core::Results& results) {
+  const std::vector<PooledCase> cases = pool_cases(results);
+  const auto failed = static_cast<std::size_t>(std::ranges::count_if(cases, &PooledCase::failure));
   const std::string skipped =
       results.skipped.empty() ? "" : count_of(results.skipped.size(), "case") + " could not run.";
   std::string verdict = fmt::format("All {} cases passed their checks.", cases.size());
@@ -126,7 +127,7 @@ std::string pass_count_sentence(const Results& results) {
   return join({verdict, skipped}, " ");
 }
 
-std::vector<std::string> notes_of(const Results& results) {
+std::vector<std::string> notes_of(const core::Results& results) {
   std::vector<std::string> notes;
   if (results.partial) notes.emplace_back("These results are partial: not every case ran.");
   if (results.shard) {
@@ -137,9 +138,9 @@ std::vector<std::string> notes_of(const Results& results) {
   return notes;
 }
 
-std::vector<std::string> skip_summary(const Results& results) {
+std::vector<std::string> skip_summary(const core::Results& results) {
   std::vector<std::string> lines;
-  for (const std::vector<Skip>& skips : group_by(results.skipped, kind_of_skip)) {
+  for (const std::vector<core::Skip>& skips : group_by(results.skipped, kind_of_skip)) {
     lines.push_back(summarise_skips(skips));
   }
   return lines;

@@ -6,18 +6,18 @@
 namespace warpgauge::reports {
 namespace {
 
-std::string workload_text(const Workload& workload, const ReportOptions& options) {
+std::string workload_text(const WorkloadResults& workload, const ReportOptions& options) {
   std::string text = wrap(workload.name + ": " + summary_of(workload));
   text += to_terminal(timing_table(workload, Sizes::all, options.verbose));
-  for (const Table& table : detail_tables(workload, Sizes::all, options.verbose)) {
+  for (const TextTable& table : detail_tables(workload, Sizes::all, options.verbose)) {
     text += to_terminal(table);
   }
   return text;
 }
 
-std::string failures_text(const Results& results) {
+std::string failures_text(const core::Results& results) {
   std::string text;
-  for (const Failure& failure : results.failures) {
+  for (const core::Failure& failure : results.failures) {
     text += wrap(failure.id.name() + ": " + failure.status, "  ") + wrap(failure.message, "    ");
     // Not wrapped, so that it can be pasted.
     if (!failure.reproduce.empty()) text += "    reproduce: " + printable(failure.reproduce) + "\n";
@@ -31,12 +31,12 @@ std::string titled(const std::string& title, const std::string& text) {
 
 }  // namespace
 
-std::string render_tables(const Results& results, const ReportOptions& options) {
+std::string render_tables(const core::Results& results, const ReportOptions& options) {
   std::string text;
   const std::vector<Run> runs = analyse({&results, 1}, options);
   for (const Run& run : runs) {
     if (runs.size() > 1) text += "== " + printable(run.label) + " ==\n\n";
-    for (const Workload& workload : run.workloads) text += workload_text(workload, options);
+    for (const WorkloadResults& workload : run.workloads) text += workload_text(workload, options);
   }
   for (const std::string& note : notes_of(results)) text += wrap("Note: " + note) + "\n";
   std::string skipped;

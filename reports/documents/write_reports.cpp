@@ -4,7 +4,7 @@
 #include "documents/documents.hpp"
 #include "privacy.hpp"
 #include "store/foreign_files.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::reports {
 namespace {
@@ -56,9 +56,9 @@ void remove_stale_charts(const fs::path& folder, const MarkdownReport& report) {
 
 }  // namespace
 
-void write_reports(std::span<const Results> runs, const fs::path& folder,
+void write_reports(std::span<const core::Results> runs, const fs::path& folder,
                    const ReportOptions& options) {
-  const std::vector<Results> shared = for_sharing(runs);
+  const std::vector<core::Results> shared = for_sharing(runs);
   const std::vector<Run> analysed = analyse(shared, options);
   const MarkdownReport markdown = render_markdown(analysed);
   replace_report(folder / "report.html", render_html(analysed), page_signature);

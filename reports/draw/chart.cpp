@@ -21,7 +21,7 @@ struct Tick {
   std::string label;
 };
 
-struct Axis {
+struct ChartAxis {
   std::string title;
   double low = 0;
   double high = 1;
@@ -64,7 +64,7 @@ std::string quantity_of(Measure measure) {
   return measure == Measure::ratio ? "speed-up" : "throughput";
 }
 
-Axis linear_axis(Measure measure, double largest, int most_steps) {
+ChartAxis linear_axis(Measure measure, double largest, int most_steps) {
   largest = bounded(largest);
   const Unit unit = unit_for(measure, largest);
   const double rough = largest / most_steps;
@@ -74,18 +74,18 @@ Axis linear_axis(Measure measure, double largest, int most_steps) {
     if (rough <= multiple * decade) step = multiple * decade;
   }
   const int steps = static_cast<int>(std::ceil(largest / step));
-  Axis axis{.title = quantity_of(measure) + ", " + unit.name, .high = steps * step};
+  ChartAxis axis{.title = quantity_of(measure) + ", " + unit.name, .high = steps * step};
   for (int i = 0; i <= steps; ++i) {
     axis.ticks.push_back({i * step, fmt::format("{:g}", i * step / unit.size)});
   }
   return axis;
 }
 
-Axis decade_axis(Measure measure, double smallest, double largest) {
+ChartAxis decade_axis(Measure measure, double smallest, double largest) {
   const int first = static_cast<int>(std::floor(std::log10(bounded(smallest))));
   const int last = std::max(first + 1, static_cast<int>(std::ceil(std::log10(bounded(largest)))));
-  Axis axis{quantity_of(measure) + ", log scale", std::pow(10.0, first), std::pow(10.0, last),
-            true};
+  ChartAxis axis{quantity_of(measure) + ", log scale", std::pow(10.0, first), std::pow(10.0, last),
+                 true};
   for (int power = first; power <= last; power += 1 + (last - first) / 9) {
     const double value = std::pow(10.0, power);
     const Unit unit = unit_for(measure, value * 1.001);
@@ -96,33 +96,34 @@ Axis decade_axis(Measure measure, double smallest, double largest) {
 }
 
 /// Ticks stand at the sizes that were measured, or on a roofline at the powers of ten.
-Axis size_axis(const Lines& lines) {
+ChartAxis size_axis(const Lines& lines) {
   std::set<double> sizes;
   for (const Series& series : lines.series) {
-    for (const Point& point : series.points) sizes.insert(bounded(point.x));
+    for (const ChartPoint& point : series.points) sizes.insert(bounded(point.x));
   }
   if (lines.across == Across::flops_per_byte) {
-    Axis axis = decade_axis(Measure::ratio, *sizes.begin() * 1.001, *sizes.rbegin() / 1.001);
+    ChartAxis axis = decade_axis(Measure::ratio, *sizes.begin() * 1.001, *sizes.rbegin() / 1.001);
     axis.title = "FLOPs for each byte, log scale";
     for (Tick& tick : axis.ticks) tick.label = fmt::format("{:g}", tick.value);
     return axis;
   }
   const double padding = std::pow(*sizes.rbegin() / *sizes.begin(), 0.03) * 1.0001;
-  Axis axis{lines.size_title + ", log scale", *sizes.begin() / padding, *sizes.rbegin() * padding,
-            true};
+  ChartAxis axis{lines.size_title + ", log scale", *sizes.begin() / padding,
+                 *sizes.rbegin() * padding, true};
   for (const double size : sizes) {
-    axis.ticks.push_back({size, lines.across == Across::bytes ? format_bytes(size)
-                                                              : format_count(std::llround(size))});
+    axis.ticks.push_back({size, lines.across == Across::bytes
+                                    ? core::format_bytes(size)
+                                    : core::format_count(std::llround(size))});
   }
   return axis;
 }
 
-Axis value_axis(const Lines& lines) {
+ChartAxis value_axis(const Lines& lines) {
   double smallest = HUGE_VAL;
   double largest = 0;
   double largest_measured = 0;
   for (const Series& series : lines.series) {
-    for (const Point& point : series.points) {
+    for (const ChartPoint& point : series.points) {
       smallest = std::min(smallest, point.y);
       largest = std::max(largest, point.y);
       if (!series.appearance.is_limit) largest_measured = std::max(largest_measured, point.y);
@@ -146,13 +147,13 @@ struct Frame {
 };
 
 /// Where a tick's label is centred: at the tick, unless that would cut it off.
-double label_centre(const Frame& frame, const Axis& axis, const Tick& tick) {
+double label_centre(const Frame& frame, const ChartAxis& axis, const Tick& tick) {
   const double half = Svg::text_width(tick.label) / 2;
   return std::clamp(frame.x(axis.share(tick.value)), half + 4, Svg::width - half - 4);
 }
 
 /// Every k-th tick, with the smallest k at which no labels touch.
-std::vector<Tick> spaced_ticks(const Frame& frame, const Axis& axis) {
+std::vector<Tick> spaced_ticks(const Frame& frame, const ChartAxis& axis) {
   const auto touch = [&](const Tick& left, const Tick& right) {
     const double distance = label_centre(frame, axis, right) - label_centre(frame, axis, left);
     return distance < Svg::text_width(left.label + right.label) / 2 + 6;
@@ -166,7 +167,7 @@ std::vector<Tick> spaced_ticks(const Frame& frame, const Axis& axis) {
   }
 }
 
-void draw_bottom_axis(Svg& svg, const Frame& frame, const Axis& axis) {
+void draw_bottom_axis(Svg& svg, const Frame& frame, const ChartAxis& axis) {
   const double y = svg.reserve(22) + 14;
   for (const Tick& tick : spaced_ticks(frame, axis)) {
     const double x = frame.x(axis.share(tick.value));
@@ -177,8 +178,8 @@ void draw_bottom_axis(Svg& svg, const Frame& frame, const Axis& axis) {
 }
 
 void draw_plot(Svg& svg, const Lines& lines) {
-  const Axis sizes = size_axis(lines);
-  const Axis values = value_axis(lines);
+  const ChartAxis sizes = size_axis(lines);
+  const ChartAxis values = value_axis(lines);
   double labels = 0;
   for (const Tick& tick : values.ticks) labels = std::max(labels, Svg::text_width(tick.label));
 
@@ -195,11 +196,11 @@ void draw_plot(Svg& svg, const Lines& lines) {
   draw_bottom_axis(svg, frame, sizes);
 
   std::vector<LegendEntry> legend;
-  const auto x = [&](const Point& point) { return frame.x(sizes.share(point.x)); };
-  const auto y = [&](const Point& point) { return frame.y(values.share(point.y)); };
+  const auto x = [&](const ChartPoint& point) { return frame.x(sizes.share(point.x)); };
+  const auto y = [&](const ChartPoint& point) { return frame.y(values.share(point.y)); };
   for (const Series& series : lines.series) {
     std::string outline;
-    for (const Point& point : series.points) {
+    for (const ChartPoint& point : series.points) {
       outline += fmt::format("{}{:.1f} {:.1f}", outline.empty() ? 'M' : 'L', x(point), y(point));
     }
     if (series.appearance.is_limit) {
@@ -211,14 +212,14 @@ void draw_plot(Svg& svg, const Lines& lines) {
   }
   for (const Series& series : lines.series) {
     if (series.appearance.is_limit) continue;
-    for (const Point& point : series.points) {
+    for (const ChartPoint& point : series.points) {
       svg.marker(series.appearance, x(point), y(point), point.tip);
     }
   }
   svg.legend(legend);
 }
 
-void draw_bar(Svg& svg, const Frame& frame, const Axis& axis, const Bar& bar, double y) {
+void draw_bar(Svg& svg, const Frame& frame, const ChartAxis& axis, const Bar& bar, double y) {
   const auto x = [&](double value) { return frame.x(axis.share(value)); };
   double start = 0;
   for (const Segment& segment : bar.segments) {
@@ -246,7 +247,7 @@ void draw_plot(Svg& svg, const Bars& bars) {
     for (const Segment& segment : bar.segments) total += segment.value;
     largest = std::max({largest, total, bar.whisker.high});
   }
-  const Axis axis = linear_axis(bars.measure, largest, 6);
+  const ChartAxis axis = linear_axis(bars.measure, largest, 6);
   const double height = pitch * static_cast<double>(bars.bars.size());
   const double top = svg.reserve(height);
   const Frame frame{Svg::margin + labels + 8, Svg::width - Svg::margin - notes - 8, top,
@@ -270,7 +271,7 @@ void draw_plot(Svg& svg, const Bars& bars) {
 
 }  // namespace
 
-void Lines::add(const std::string& name, const Appearance& appearance, Point point) {
+void Lines::add(const std::string& name, const Appearance& appearance, ChartPoint point) {
   constexpr std::size_t most_series = 12;
   if (!(point.x > 0 && point.y > 0)) return;
   auto found = std::ranges::find(series, name, &Series::label);

@@ -32,7 +32,7 @@ enum class Measure { bytes_per_second, flops_per_second, items_per_second, secon
 /// points are not joined.
 enum class Across { count, bytes, flops_per_byte };
 
-struct Point {
+struct ChartPoint {
   double x = 0;
   double y = 0;
   std::string tip{};
@@ -41,7 +41,7 @@ struct Point {
 struct Series {
   std::string label;
   Appearance appearance;
-  std::vector<Point> points{};
+  std::vector<ChartPoint> points{};
 };
 
 /// Values against size, on a logarithmic axis.
@@ -53,7 +53,7 @@ struct Lines {
 
   /// Adds a point to the series of that name. Points that are not positive are dropped, and so
   /// are series past the twelfth.
-  void add(const std::string& name, const Appearance& appearance, Point point);
+  void add(const std::string& name, const Appearance& appearance, ChartPoint point);
 };
 
 struct Segment {
@@ -66,7 +66,7 @@ struct Bar {
   std::string label;
   std::string note;                 // printed after the bar
   std::vector<Segment> segments{};  // none for a failed case
-  Interval whisker{};
+  core::Interval whisker{};
 };
 
 /// Horizontal bars, stacked where one has several segments.

@@ -12,11 +12,13 @@ namespace {
 constexpr int screenful = 25;  // lines, after which a terminal gets the titles again
 
 /// The lines without the columns that are empty, after a first line that holds the titles.
-std::vector<Table::Line> lines_to_show(const Table& table) {
-  std::vector<Table::Line> shown{{{}, "", Emphasis::plain}};
-  for (const Table::Line& line : table.lines) shown.push_back({{}, line.group, line.emphasis});
+std::vector<TextTable::Line> lines_to_show(const TextTable& table) {
+  std::vector<TextTable::Line> shown{{{}, "", Emphasis::plain}};
+  for (const TextTable::Line& line : table.lines) shown.push_back({{}, line.group, line.emphasis});
   for (std::size_t i = 0; i < table.lines.front().cells.size(); ++i) {
-    const auto is_empty = [i](const Table::Line& line) { return line.cells.at(i).text.empty(); };
+    const auto is_empty = [i](const TextTable::Line& line) {
+      return line.cells.at(i).text.empty();
+    };
     if (std::ranges::all_of(table.lines, is_empty)) continue;
     const Cell& first = table.lines.front().cells[i];
     shown[0].cells.push_back({first.column, first.column, first.align});
@@ -31,7 +33,7 @@ std::vector<Table::Line> lines_to_show(const Table& table) {
   return shown;
 }
 
-std::string padded(const Table::Line& line, const std::vector<std::size_t>& widths) {
+std::string padded(const TextTable::Line& line, const std::vector<std::size_t>& widths) {
   std::string text = "  ";
   for (std::size_t i = 0; i < widths.size(); ++i) {
     const std::string cell = printable(line.cells[i].text);
@@ -41,7 +43,7 @@ std::string padded(const Table::Line& line, const std::vector<std::size_t>& widt
   return text.erase(text.find_last_not_of(' ') + 1) + "\n";
 }
 
-std::string html_row(const Table::Line& line, std::string_view tag) {
+std::string html_row(const TextTable::Line& line, std::string_view tag) {
   std::string html = "<tr>";
   if (line.emphasis == Emphasis::best) html = R"(<tr class="best">)";
   if (line.emphasis == Emphasis::bad) html = R"(<tr class="bad">)";
@@ -58,16 +60,16 @@ Cell words(std::string column, std::string text) {
   return {std::move(column), std::move(text), Align::left};
 }
 
-void Table::add_notes(const std::vector<std::string>& sentences) {
+void TextTable::add_notes(const std::vector<std::string>& sentences) {
   for (const std::string& sentence : sentences) add_once(notes, sentence);
 }
 
-Table folded_past(Table table, std::size_t most) {
+TextTable folded_past(TextTable table, std::size_t most) {
   if (table.lines.size() > most) table.folded = true;
   return table;
 }
 
-Table first_lines(Table table, std::size_t most) {
+TextTable first_lines(TextTable table, std::size_t most) {
   if (table.lines.size() <= most) return table;
   const std::string cut = fmt::format("(the first {} of {} lines)", most, table.lines.size());
   table.title = join({table.title, cut}, " ");
@@ -75,18 +77,18 @@ Table first_lines(Table table, std::size_t most) {
   return table;
 }
 
-std::string to_terminal(const Table& table) {
+std::string to_terminal(const TextTable& table) {
   if (table.lines.empty()) return {};
-  const std::vector<Table::Line> lines = lines_to_show(table);
+  const std::vector<TextTable::Line> lines = lines_to_show(table);
   std::vector<std::size_t> widths(lines[0].cells.size());
-  for (const Table::Line& line : lines) {
+  for (const TextTable::Line& line : lines) {
     for (std::size_t i = 0; i < widths.size(); ++i) {
       widths[i] = std::max(widths[i], length(printable(line.cells[i].text)));
     }
   }
   std::string text = wrap(table.title, "  ");
   int since_titles = 0;
-  for (const Table::Line& line : lines) {
+  for (const TextTable::Line& line : lines) {
     if (!line.group.empty() && since_titles > screenful) {
       text += "\n" + padded(lines[0], widths);
       since_titles = 1;
@@ -98,14 +100,14 @@ std::string to_terminal(const Table& table) {
   return text + "\n";
 }
 
-std::string to_markdown(const Table& table) {
+std::string to_markdown(const TextTable& table) {
   if (table.lines.empty()) return {};
-  std::vector<Table::Line> lines = lines_to_show(table);
+  std::vector<TextTable::Line> lines = lines_to_show(table);
   // Markdown has no cell that spans columns, so groups get a column of their own.
   const bool grouped = std::ranges::any_of(lines, [](auto& line) { return !line.group.empty(); });
   lines[0].group = "case";
   std::string text;
-  for (const Table::Line& line : lines) {
+  for (const TextTable::Line& line : lines) {
     text += grouped ? "| " + escape_markdown(line.group) + " |" : "|";
     for (const Cell& cell : line.cells) {
       const bool is_name = &cell == &line.cells.front() && !cell.text.empty();
@@ -123,9 +125,9 @@ std::string to_markdown(const Table& table) {
   return (table.title.empty() ? "" : escape_markdown(table.title) + ":\n\n") + text + "\n";
 }
 
-std::string to_html(const Table& table) {
+std::string to_html(const TextTable& table) {
   if (table.lines.empty()) return {};
-  const std::vector<Table::Line> lines = lines_to_show(table);
+  const std::vector<TextTable::Line> lines = lines_to_show(table);
   std::string html =
       "<div class=\"scroll\"><table>\n<thead>" + html_row(lines[0], "th") + "</thead><tbody>\n";
   for (std::size_t row = 1; row < lines.size(); ++row) {

@@ -21,7 +21,7 @@ Cell words(std::string column, std::string text);
 
 /// Plain text in lines that all have the same columns. Each renderer escapes the text, leaves out
 /// the columns that are empty, and gives nothing for a table with no lines.
-struct Table {
+struct TextTable {
   struct Line {
     std::vector<Cell> cells;
     std::string group;  // a heading, shown once above the lines that share it
@@ -41,12 +41,12 @@ struct Table {
 };
 
 /// Folds a table that has more than `most` lines.
-Table folded_past(Table table, std::size_t most);
+TextTable folded_past(TextTable table, std::size_t most);
 /// Keeps the first `most` lines, and says so in the title.
-Table first_lines(Table table, std::size_t most);
+TextTable first_lines(TextTable table, std::size_t most);
 
-std::string to_terminal(const Table& table);
-std::string to_markdown(const Table& table);
-std::string to_html(const Table& table);
+std::string to_terminal(const TextTable& table);
+std::string to_markdown(const TextTable& table);
+std::string to_html(const TextTable& table);
 
 }  // namespace warpgauge::reports

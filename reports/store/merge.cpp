@@ -14,8 +14,8 @@ namespace {
 
 /// Why these cannot be merged, or nothing if they can.
 std::string conflict(const MergeInput& first, const MergeInput& second) {
-  const Results& a = first.results;
-  const Results& b = second.results;
+  const core::Results& a = first.results;
+  const core::Results& b = second.results;
   const std::string both = first.name + " and " + second.name;
   if (a.shard.has_value() != b.shard.has_value()) {
     return fmt::format(
@@ -74,7 +74,7 @@ void append(std::vector<Record>& all, const std::vector<Record>& part, int first
   for (const Record& record : part) all.emplace_back(record).machine += first_machine;
 }
 
-void append(Results& all, const Results& part) {
+void append(core::Results& all, const core::Results& part) {
   const auto first_machine = static_cast<int>(all.machines.size());
   all.machines.insert(all.machines.end(), part.machines.begin(), part.machines.end());
   if (part.machines.empty()) all.machines.emplace_back();
@@ -106,8 +106,8 @@ Merged merge_results(std::span<const MergeInput> inputs) {
   if (sharded) std::ranges::sort(ordered, {}, shard_index);
 
   Merged merged;
-  Results& all = merged.results;
-  const Results& first = ordered.front()->results;
+  core::Results& all = merged.results;
+  const core::Results& first = ordered.front()->results;
   all.date = first.date;
   all.preset = first.preset;
   all.seed = first.seed;
@@ -130,7 +130,7 @@ Merged merge_results(std::span<const MergeInput> inputs) {
   }
   all.command_line = sharded ? without_shard_flag(first.command_line) : join(commands, "; ");
 
-  for (const Machine& machine : all.machines) add_once(commits, printable(machine.commit));
+  for (const core::Machine& machine : all.machines) add_once(commits, printable(machine.commit));
   if (commits.size() > 1) {
     merged.warnings.push_back("The commits differ: " + list_in_words(commits) + ".");
   } else if (sharded && builds.size() > 1) {

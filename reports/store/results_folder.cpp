@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "store/foreign_files.hpp"
-#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
 
 namespace warpgauge::reports {
@@ -59,13 +59,13 @@ ResultsFolder::~ResultsFolder() {
   close(lock_);
 }
 
-Results ResultsFolder::take_over() {
-  Results stored = read_results(file_);
+core::Results ResultsFolder::take_over() {
+  core::Results stored = read_results(file_);
   is_ours_ = true;
   return stored;
 }
 
-void ResultsFolder::save(const Results& results) {
+void ResultsFolder::save(const core::Results& results) {
   if (!is_ours_ && holds_data(file_)) keep_earlier(file_);
   is_ours_ = true;
   write_atomically(file_, results_text(results));

@@ -1,4 +1,3 @@
 warpgauge_tests(authoring warpgauge_test_support)
-target_include_directories(authoring_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 cmake_path(REPLACE_FILENAME CMAKE_CUDA_COMPILER ptxas OUTPUT_VARIABLE ptxas)
 target_compile_definitions(authoring_tests PRIVATE PTXAS="${ptxas}")

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "authoring/support.hpp"
+#include "warpgauge/files.hpp"
 
 namespace warpgauge::test {
 namespace {
@@ -93,8 +94,8 @@ class Stresses : public Authoring {
     return selection;
   }
 
-  std::vector<std::unique_ptr<Problem>> planned_problems(const std::string& stress) const {
-    std::vector<std::unique_ptr<Problem>> problems;
+  std::vector<std::unique_ptr<WorkloadProblem>> planned_problems(const std::string& stress) const {
+    std::vector<std::unique_ptr<WorkloadProblem>> problems;
     const bench::Selection selection{.workloads = {"mine"}, .stress = {stress}};
     for (const bench::Job& job : bench::make_plan(registry, {selection, bench::Scope::verify})) {
       problems.push_back(registry.workload("mine").make(job.given, {}));
@@ -157,16 +158,73 @@ TEST_F(Stresses, AWorkloadStatesItsDomainAndItsExemptions) {
   EXPECT_EQ(results.skipped.at(0).reason, "the values must differ");
 }
 
-struct FixedRows : Rows {
+struct IndexedRows : Rows {
   static void generate(const Io<Host>& io, const Params&, Random& random) {
-    for (float& value : writable(io.x)) value = static_cast<float>(random.dice().unit());
+    for (float& value : writable(io.x)) {
+      value = static_cast<float>(random.dice().below(1 << 24) - (1 << 23)) * 0x1p-23F;
+    }
   }
 };
 
-TEST_F(Stresses, AStressThatChangesNothingIsNotCountedAsPassed) {
-  add_workload<FixedRows>(registry, "mine").variant("right", right);
-  const core::Results results = verify(under("magnitude", "right"), options());
+TEST_F(Stresses, ReachInputThatNoHardDrawMade) {
+  add_workload<IndexedRows>(registry, "mine")
+      .variant("right", right)
+      .variant("zero", maximum_from_zero)
+      .variant("last", last_of_ties);
+  EXPECT_THAT(failure(under("ties", "last")), HasSubstr("it breaks ties in another way"));
+  EXPECT_THAT(failure(under("magnitude", "zero")), HasSubstr("a step overflows"));
+  EXPECT_EQ(failure(under("all", "right", "rows=5 columns=77")), "");
+}
+
+TEST_F(Stresses, ReachInputFromAFile) {
+  add_workload<Rows>(registry, "mine")
+      .variant("zero", maximum_from_zero)
+      .variant("last", last_of_ties);
+  std::vector<float> x(300);
+  Dice dice(1);
+  std::ranges::generate(x, [&] { return static_cast<float>(dice.between(-1, 1)); });
+  const TemporaryFolder folder;
+  formats::write_npy(folder / "x.npy", formats::NpyType::f32, std::vector<std::int64_t>{3, 100},
+                     std::as_bytes(std::span(x)));
+  const auto on_file = [&](const std::string& stress, const std::string& variant) {
+    bench::Selection selection = under(stress, variant);
+    selection.input = folder.path();
+    return failure(selection);
+  };
+  EXPECT_THAT(on_file("ties", "last"), HasSubstr("it breaks ties in another way"));
+  EXPECT_THAT(on_file("magnitude", "zero"), HasSubstr("a step overflows"));
+}
+
+/// Inverts a permutation.
+struct Inverse {
+  using Params = ItemCount;
+  template <class Space>
+  struct Io {
+    View<const int, Space> order;
+    View<int, Space> places;
+  };
+
+  static void generate(const Io<Host>& io, const Params& params, Random& random) {
+    const auto order = writable(io.order);
+    for (int i = 0; i < params.n; ++i) {
+      order[i] = i;
+      std::swap(order[i], order[random.dice().below(i + 1)]);
+    }
+  }
+  static void reference(const Io<Host>& io, const Params& params) {
+    for (int i = 0; i < params.n; ++i) io.places[io.order[i]] = i;
+  }
+};
+
+void invert(Inverse::Io<Host> io, const Inverse::Params& params, Context<Host>&) {
+  Inverse::reference(io, params);
+}
+
+TEST_F(Stresses, APermutationStaysOneAndThatIsNotCountedAsPassed) {
+  add_workload<Inverse>(registry, "mine").variant("right", invert);
+  const core::Results results = verify(under("ties", "right"), options());
   EXPECT_TRUE(results.rows.empty());
+  EXPECT_TRUE(results.failures.empty());
   EXPECT_THAT(results.skipped.at(0).reason, HasSubstr("changes no number"));
 }
 

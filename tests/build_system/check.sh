@@ -119,31 +119,6 @@ RefusesAnArchitectureThatIsTooOld() {
   holds said "needs sm_75 or later"
 }
 
-UnityBuildAllowsRepeatedPrivateNames() {
-  cp -r "$here/unity" .
-  cmake -S unity -B built -G Ninja -DBUNDLES="$root/cmake/Bundles.cmake" >said
-  cmake --build built >said
-  holds said "private function called half"
-  holds said "redefinition"
-  built/halves >said
-  holds said "2 2.5 7 8"
-
-  # A header that only one part of the batch includes is still a dependency, and nothing else is.
-  cmake --build built >said
-  holds said "no work to do"
-  sed -i s/8/9/ unity/eight.hpp
-  cmake --build built >said
-  built/halves >said
-  holds said "2 2.5 7 9"
-
-  echo "int mistake = undeclared;" >>unity/whole.cpp
-  if cmake --build built >said; then
-    echo "A source with an error was built."
-    return 1
-  fi
-  holds said "whole.cpp"
-}
-
 RunScriptKnowsEveryCommand() {
   mkdir tools build
   cp "$root/tools/run.sh" tools

@@ -4,7 +4,7 @@
 
 #include "cli/program.hpp"
 #include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/bench/path_kinds.hpp"
+#include "warpgauge/core/path.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 
 namespace warpgauge::test {
@@ -59,11 +59,11 @@ class OnGpu : public Program {
 
 TEST_F(OnGpu, RunTimesEveryPathWithItsCeilingsAndPhases) {
   exits(0, "warpgauge run compact --param n=4e6 --variant thrust --benchmark_min_time=3x");
-  const reports::Results run = results();
-  ASSERT_EQ(run.rows.size(), bench::path_kinds.size());
-  const reports::Ceilings& ceilings = run.machines.at(0).ceilings;
+  const core::Results run = results();
+  ASSERT_EQ(run.rows.size(), core::path_kinds.size());
+  const core::Ceilings& ceilings = run.machines.at(0).ceilings;
   EXPECT_GT(std::min({ceilings.copy, ceilings.h2d, ceilings.d2h, ceilings.duplex}), 0);
-  for (const reports::Row& row : run.rows) {
+  for (const core::Row& row : run.rows) {
     EXPECT_EQ(row.phases.has_value(), row.id.path == "pinned" || row.id.path == "pageable");
     EXPECT_EQ(row.chunks > 1, row.id.path.ends_with("pipelined"));
     EXPECT_GT(row.limit_seconds, 0);
@@ -85,9 +85,9 @@ TEST_F(OnGpu, TaperedChunksAndSplitDownloadsValidate) {
   exits(0,
         "warpgauge run compact --param n=2^23 --param keep=0.5,0.99 --offset 1 --variant "
         "tuned,thrust --path pinned-pipelined --benchmark_min_time=2x --check-every-sample");
-  const reports::Results run = results();
+  const core::Results run = results();
   EXPECT_EQ(run.rows.size(), 4U);
-  for (const reports::Row& row : run.rows) EXPECT_EQ(row.chunks, 10);
+  for (const core::Row& row : run.rows) EXPECT_EQ(row.chunks, 10);
 }
 
 TEST_F(OnGpu, TransferAndAllocValidate) {

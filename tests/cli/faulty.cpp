@@ -13,6 +13,7 @@
 
 #include <unistd.h>
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 
 namespace warpgauge {

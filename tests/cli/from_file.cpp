@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 
 namespace warpgauge {

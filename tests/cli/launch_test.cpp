@@ -11,18 +11,18 @@ using testing::Contains;
 using Turns = Program;
 
 /// Exit status 1 alone could as well come from a crash.
-testing::Matcher<reports::Failure> is_wrong_with(const std::string& diagnosis) {
-  return testing::AllOf(testing::Field(&reports::Failure::status, "wrong"),
-                        testing::Field(&reports::Failure::message, HasSubstr(diagnosis)));
+testing::Matcher<core::Failure> is_wrong_with(const std::string& diagnosis) {
+  return testing::AllOf(testing::Field(&core::Failure::status, "wrong"),
+                        testing::Field(&core::Failure::message, HasSubstr(diagnosis)));
 }
 
 TEST_F(Turns, EachRivalKeepsItsOwnVerdict) {
   exits(1,
         "test_program run negate --variant "
         "right,spoils-17,changes-input,overruns,declines,reference");
-  const reports::Results run = results();
+  const core::Results run = results();
   ASSERT_EQ(run.rows.size(), 2U);
-  for (const reports::Row& row : run.rows) EXPECT_TRUE(row.reproducible);
+  for (const core::Row& row : run.rows) EXPECT_TRUE(row.reproducible);
   EXPECT_THAT(run.failures, testing::UnorderedElementsAre(is_wrong_with("got 42"),
                                                           is_wrong_with("changed this input"),
                                                           is_wrong_with("written out of bounds")));
@@ -66,9 +66,9 @@ class Batches : public Program, public testing::WithParamInterface<std::string> 
 TEST_P(Batches, ValidateEveryBuiltInWorkload) {
   exits(0, "warpgauge run --variant tuned --param n=5001 --offset 1 --benchmark_min_time=2x" +
                launch());
-  const reports::Results run = results();
+  const core::Results run = results();
   EXPECT_GE(run.rows.size(), 7U);
-  for (const reports::Row& row : run.rows) {
+  for (const core::Row& row : run.rows) {
     EXPECT_THAT(row.id.name(), HasSubstr("/launch:" + GetParam()));
     EXPECT_GT(row.calls_per_sample, 1);
     EXPECT_THAT(row.flags, Not(Contains("mostly-events")));

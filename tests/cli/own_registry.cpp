@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <exception>
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/run.hpp"
 

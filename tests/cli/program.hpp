@@ -41,7 +41,7 @@ class Program : public testing::Test {
     return ran.text;
   }
 
-  reports::Results results(const std::string& out = "results") const {
+  core::Results results(const std::string& out = "results") const {
     return reports::read_results(folder / out);
   }
   std::string file(const std::string& name) const { return bench::file_text(folder / name); }

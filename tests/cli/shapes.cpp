@@ -5,6 +5,7 @@
 
 #include <cuda_fp16.h>
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 
 namespace warpgauge {

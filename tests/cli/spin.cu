@@ -1,5 +1,6 @@
 // A kernel of known length, to hold the harness's clock against: see docs/method.md.
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/deadline.cuh"
 #include "warpgauge/kernels/launch.cuh"

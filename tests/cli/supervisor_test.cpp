@@ -24,9 +24,9 @@ bool is_running(const std::string& pid) {
   return !stat.empty() && stat.find(") Z ") == std::string::npos;
 }
 
-std::multiset<std::string> names(const reports::Results& run) {
+std::multiset<std::string> names(const core::Results& run) {
   std::multiset<std::string> all;
-  for (const reports::Row& row : run.rows) all.insert(row.id.name());
+  for (const core::Row& row : run.rows) all.insert(row.id.name());
   return all;
 }
 
@@ -36,7 +36,7 @@ TEST_F(Supervision, GoesOnAfterACrashAnExitAndAHang) {
   exits(1,
         "touch stall; STALL_FILE=stall test_program run negate --timeout 2 --variant "
         "crashes,quits,stalls,reference");
-  const reports::Results run = results();
+  const core::Results run = results();
   ASSERT_EQ(run.failures.size(), 3U);
   EXPECT_EQ(run.failures[0].status, "crashed");
   EXPECT_THAT(run.failures[0].message, HasSubstr("signal 11"));
@@ -71,7 +71,7 @@ TEST_P(Interruption, LeavesPartialResultsAndNoWorkerAndResumeFinishes) {
   EXPECT_EQ(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), 128 + GetParam());
   EXPECT_TRUE(eventually([&] { return !is_running(std::to_string(std::stoi(file("stall")))); }));
 
-  const reports::Results partial = results();
+  const core::Results partial = results();
   EXPECT_TRUE(partial.partial);
   ASSERT_EQ(partial.rows.size(), 3U);
   for (const std::string report : {"report.md", "report.html", "results.csv"}) {
@@ -85,7 +85,7 @@ TEST_P(Interruption, LeavesPartialResultsAndNoWorkerAndResumeFinishes) {
       HasSubstr("from another build"));
   const int cores = partial.machines.at(0).cores;
   exits(0, "OMP_NUM_THREADS=" + std::to_string(cores > 1 ? 1 : 2) + " " + run + " --resume");
-  const reports::Results finished = results();
+  const core::Results finished = results();
   EXPECT_FALSE(finished.partial);
   ASSERT_EQ(finished.rows.size(), 6U);
   EXPECT_EQ(finished.rows[0].samples_seconds, partial.rows[0].samples_seconds);

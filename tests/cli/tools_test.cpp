@@ -94,7 +94,7 @@ TEST_F(ToolsOnGpu, CountersJoinTheDeviceRowsOnly) {
   const Ran ran = shell("warpgauge run ring --variant tuned --path device,mapped --counters");
   if (machine_refused(ran)) GTEST_SKIP() << ran.text;
   ASSERT_EQ(ran.status, 0) << ran.text;
-  const reports::Results run = results();
+  const core::Results run = results();
   ASSERT_EQ(run.rows.at(0).counters.size(), 1U);
   EXPECT_GT(run.rows[0].counters[0].registers, 0);
   EXPECT_GT(run.rows[0].counters[0].seconds, 0);
@@ -103,9 +103,9 @@ TEST_F(ToolsOnGpu, CountersJoinTheDeviceRowsOnly) {
 
 TEST_F(ToolsOnGpu, DeviceAllRunsEachCaseOnce) {
   exits(0, "warpgauge run ring --variant tuned --path device --param n=10,20,30 --device all");
-  const reports::Results run = results();
+  const core::Results run = results();
   EXPECT_EQ(run.rows.size(), 3U);
-  for (const reports::Row& row : run.rows) {
+  for (const core::Row& row : run.rows) {
     EXPECT_EQ(run.machines.at(row.machine).device, row.machine);
   }
 }

@@ -95,10 +95,10 @@ TEST_F(Usage, WithNoGpuRunDoesTheCpuPathAndSaysSo) {
   EXPECT_THAT(exits(0, "CUDA_VISIBLE_DEVICES= warpgauge run compact --param n=1000"),
               testing::StartsWith("No GPU"));
   EXPECT_THAT(file("results/report.md"), HasSubstr("only the cpu path"));
-  const reports::Results run = results();
+  const core::Results run = results();
   EXPECT_FALSE(run.machines.at(0).gpu);
   ASSERT_EQ(run.rows.size(), 3U);
-  for (const reports::Row& row : run.rows) EXPECT_EQ(row.id.path, "cpu");
+  for (const core::Row& row : run.rows) EXPECT_EQ(row.id.path, "cpu");
 }
 
 TEST_F(Usage, GoogleBenchmarksFlagsWork) {
@@ -109,9 +109,9 @@ TEST_F(Usage, GoogleBenchmarksFlagsWork) {
         run +
             "--benchmark_filter='-thrust|tuned' --benchmark_repetitions=3 --benchmark_min_time=7x "
             "--benchmark_out=copy.json");
-  const reports::Results copy = results("copy.json");
+  const core::Results copy = results("copy.json");
   ASSERT_EQ(copy.rows.size(), 6U);
-  for (const reports::Row& row : copy.rows) {
+  for (const core::Row& row : copy.rows) {
     EXPECT_EQ(row.id.variant, "reference");
     EXPECT_EQ(row.samples_seconds.size(), 7U);
   }
@@ -131,8 +131,8 @@ TEST_F(Usage, PipesWorkAndALogIsAppendedTo) {
 
 TEST_F(Usage, ANameThatNoCaseHasIsNoted) {
   const std::string text = exits(
-      0, "warpgauge run hex-skew --param n=9 --path cpu --variant direct,thrust --tune layers");
-  EXPECT_THAT(text, HasSubstr("No case in this selection has the variant direct."));
+      0, "warpgauge run hex-skew --param n=9 --path cpu --variant naive,thrust --tune layers");
+  EXPECT_THAT(text, HasSubstr("No case in this selection has the variant naive."));
   EXPECT_THAT(text, HasSubstr("No case in this selection has the tunable layers."));
 }
 

@@ -12,13 +12,14 @@ using Verdicts = Program;
 TEST_F(Verdicts, AWrongVariantGetsNoTimeAndItsNeighboursDo) {
   const std::string text = exits(1, "test_program run negate --variant spoils-17,right");
   EXPECT_THAT(text, HasSubstr("first at [17]: got 42, wanted -1 exactly"));
-  const reports::Results run = results();
+  const core::Results run = results();
   ASSERT_EQ(run.rows.size(), 1U);
   EXPECT_EQ(run.rows[0].id.variant, "right");
-  EXPECT_EQ(run.rows[0].checked_runs, 3);
+  EXPECT_GE(run.rows[0].checked_runs, 5);
   EXPECT_TRUE(run.rows[0].reproducible);
   ASSERT_EQ(run.failures.size(), 1U);
   EXPECT_EQ(run.failures[0].status, "wrong");
+  EXPECT_EQ(run.failures[0].cause, "wrong-value");
   EXPECT_THAT(exits(1, run.failures[0].reproduce), HasSubstr("got 42"));
 }
 
@@ -57,12 +58,11 @@ TEST_F(Verdicts, SayWhichCallWentWrong) {
               HasSubstr("not on fresh input"));
 }
 
-TEST_F(Verdicts, OneBadSampleNeedsEverySampleChecked) {
+TEST_F(Verdicts, OneBadSampleIsSureToShowIfEverySampleIsChecked) {
   const std::string run = "test_program run negate --benchmark_min_time=30x --variant ";
-  exits(0, run + "spoils-tenth-call");
   exits(1, run + "spoils-tenth-call --check-every-sample");
   exits(0, run + "right --check-every-sample");
-  EXPECT_EQ(results().rows.at(0).checked_runs, 32);
+  EXPECT_EQ(results().rows.at(0).checked_runs, 33);
 }
 
 TEST_F(Verdicts, VerifyFindsTheSmallestFailingSize) {
@@ -126,7 +126,7 @@ TEST_F(Verdicts, ChunksReallySplit) {
   for (const auto& [items, chunks] : {std::pair{1, 1000}, {333, 4}, {999, 2}, {5000, 1}}) {
     exits(0, "test_program run mixed thirds --variant loop --benchmark_min_time=2x --chunk-items " +
                  std::to_string(items));
-    for (const reports::Row& row : results().rows) EXPECT_EQ(row.chunks, chunks);
+    for (const core::Row& row : results().rows) EXPECT_EQ(row.chunks, chunks);
   }
   exits(0, "test_program compute squares --param n=3 --chunk-items 2 --output s.csv");
   EXPECT_EQ(file("s.csv"), "pairs\n0\n0\n1\n1\n2\n4\n");
@@ -137,7 +137,7 @@ TEST_F(Verdicts, RowsTellOfReproducibilityErrorAndScratch) {
   const auto rows = results().rows;
   const auto row = [&](const char* workload) {
     return *std::ranges::find(rows, workload,
-                              [](const reports::Row& each) { return each.id.workload; });
+                              [](const core::Row& each) { return each.id.workload; });
   };
   EXPECT_FALSE(row("shuffled").reproducible);
   EXPECT_TRUE(row("thirds").reproducible);
@@ -147,7 +147,7 @@ TEST_F(Verdicts, RowsTellOfReproducibilityErrorAndScratch) {
 
 TEST_F(Verdicts, EachTunedSettingIsValidated) {
   exits(1, "test_program run squares --variant loop --tune step=1,2,5,13");
-  const reports::Results run = results();
+  const core::Results run = results();
   EXPECT_EQ(run.rows.size(), 2U);
   EXPECT_THAT(run.skipped.at(0).id.name(), HasSubstr("step:5"));
   EXPECT_THAT(run.failures.at(0).id.name(), HasSubstr("step:13"));

@@ -16,9 +16,9 @@
 #include "rational_sum.hpp"
 #include "sum_calls.hpp"
 #include "support/harness.hpp"
+#include "warpgauge/internal/staging.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/kernels/host.hpp"
-#include "warpgauge/kernels/pipeline/staging.hpp"
 
 namespace warpgauge {
 namespace {

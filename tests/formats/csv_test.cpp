@@ -5,9 +5,9 @@
 #include <random>
 #include <vector>
 
+#include "formats/cluster_items.hpp"
+#include "formats/points.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/cluster_items.hpp"
-#include "warpgauge/bench/formats/points.hpp"
 
 namespace warpgauge::formats {
 namespace {

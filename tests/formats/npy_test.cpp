@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "formats/cluster_items.hpp"
+#include "formats/points.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/cluster_items.hpp"
 #include "warpgauge/bench/formats/columns.hpp"
-#include "warpgauge/bench/formats/points.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "formats/hex_mesh.hpp"
+#include "formats/polygon_pairs.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/hex_mesh.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -4,8 +4,8 @@
 #include <random>
 #include <vector>
 
+#include "formats/polygon_pairs.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -8,9 +8,9 @@
 
 #include <sys/resource.h>
 
-#include "warpgauge/bench/formats/cluster_items.hpp"
-#include "warpgauge/bench/formats/points.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
+#include "formats/cluster_items.hpp"
+#include "formats/points.hpp"
+#include "formats/polygon_pairs.hpp"
 
 int main(int argc, char** argv) try {
   using namespace warpgauge::formats;

@@ -5,10 +5,10 @@
 
 #include <gmock/gmock.h>
 
+#include "formats/cluster_items.hpp"
+#include "formats/points.hpp"
+#include "formats/polygon_pairs.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/cluster_items.hpp"
-#include "warpgauge/bench/formats/points.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -5,8 +5,8 @@
 #include <locale>
 #include <sstream>
 
+#include "formats/points.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/points.hpp"
 
 namespace warpgauge::formats {
 namespace {

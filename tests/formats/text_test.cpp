@@ -1,4 +1,4 @@
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 
 #include <gtest/gtest.h>
 

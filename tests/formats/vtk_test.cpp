@@ -1,7 +1,7 @@
 #include <vector>
 
+#include "formats/hex_mesh.hpp"
 #include "formats/support.hpp"
-#include "warpgauge/bench/formats/hex_mesh.hpp"
 
 namespace warpgauge::formats {
 namespace {

@@ -16,7 +16,7 @@ out=build/fuzz
 
 compile() {
   "${FUZZ_CXX:-clang++}" -std=c++20 -g -O1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all \
-    -fsanitize=fuzzer,address,undefined -Icore/include -Ibench/include "$@"
+    -fsanitize=fuzzer,address,undefined -Icore/include -Ibench -Ibench/include "$@"
 }
 
 # One translation unit, because the headers take longer to compile than the parsers do.

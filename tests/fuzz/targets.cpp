@@ -4,11 +4,11 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "warpgauge/bench/formats/cluster_items.hpp"
-#include "warpgauge/bench/formats/hex_mesh.hpp"
+#include "formats/cluster_items.hpp"
+#include "formats/hex_mesh.hpp"
+#include "formats/points.hpp"
+#include "formats/polygon_pairs.hpp"
 #include "warpgauge/bench/formats/npy.hpp"
-#include "warpgauge/bench/formats/points.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
 #include "warpgauge/core/error.hpp"
 
 namespace warpgauge::fuzz {

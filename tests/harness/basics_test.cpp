@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "options.hpp"
+#include "run/nsight.hpp"
 #include "support/harness.hpp"
-#include "warpgauge/bench/nsight.hpp"
 #include "warpgauge/kernels/cuda.hpp"
 
 namespace warpgauge {

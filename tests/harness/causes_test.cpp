@@ -1,8 +1,8 @@
 // The search for a failure's cause, with a stand-in for the GPU.
 
-#include "runner/causes.hpp"
+#include "run/causes.hpp"
 
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 #include "warpgauge/bench/catalogue.hpp"
 #include "warpgauge/bench/plan.hpp"
@@ -10,11 +10,10 @@
 namespace warpgauge::bench {
 namespace {
 
-using testing::HasSubstr;
 using FailsWhen = std::function<bool(const Job&, const Case&)>;
 
-std::string cause(const std::string& stress, const FailsWhen& fails, int offset = 0,
-                  const Outcome& failure = {Verdict::wrong, "wrong"}) {
+Cause cause(const std::string& stress, const FailsWhen& fails, int offset = 0,
+            const Outcome& failure = {Verdict::wrong, "wrong"}) {
   Registry registry;
   add_builtins(registry);
   const Selection selection{.workloads = {"compact"},
@@ -32,32 +31,38 @@ std::string cause(const std::string& stress, const FailsWhen& fails, int offset 
 bool when_stressed(const Job& job, const Case& /*chosen*/) { return job.stress != Stress::none; }
 
 TEST(Causes, EachConditionIsToldFromTheOthers) {
-  EXPECT_THAT(cause("stray", [](auto&, const Case& each) { return each.dirty_shared_memory; }),
-              HasSubstr("shared memory that it never wrote"));
-  EXPECT_THAT(cause("ties", [](auto&, const Case& each) { return each.dirty_variables; }),
-              HasSubstr("never set"));
+  EXPECT_EQ(cause("stray", [](auto&, const Case& each) { return each.dirty_shared_memory; }),
+            Cause::unset_shared_memory);
+  EXPECT_EQ(cause("ties", [](auto&, const Case& each) { return each.dirty_variables; }),
+            Cause::unset_variable);
   const auto when_misaligned = [](const Job& job, auto&) { return job.offset != 0; };
-  EXPECT_THAT(cause("ties", when_misaligned, 2), HasSubstr("assumes an alignment"));
-  EXPECT_THAT(cause("stray", when_stressed), HasSubstr("past the end of a buffer"));
-  EXPECT_THAT(cause("huge", when_stressed), HasSubstr("overflows 32 bits"));
+  EXPECT_EQ(cause("ties", when_misaligned, 2), Cause::misaligned);
+  EXPECT_EQ(cause("stray", when_stressed), Cause::read_past_end);
+  EXPECT_EQ(cause("huge", when_stressed), Cause::index_overflow);
 }
 
 TEST(Causes, ALargeCaseIsExplainedByHowItEnded) {
-  EXPECT_THAT(cause("thin", when_stressed, 0, {Verdict::crashed, "invalid configuration argument"}),
-              HasSubstr("65,535"));
-  EXPECT_THAT(cause("thin", when_stressed, 0, {Verdict::timeout, ""}), HasSubstr("cannot start"));
+  EXPECT_EQ(cause("thin", when_stressed, 0, {Verdict::crashed, "", Cause::cannot_launch}),
+            Cause::launch_limit);
+  EXPECT_EQ(cause("thin", when_stressed, 0, {Verdict::timeout, "", Cause::timeout}),
+            Cause::deadlock);
+}
+
+TEST(Causes, AreNeverReadFromAMessage) {
+  const Outcome failure{Verdict::crashed, "invalid argument. Seen: x", Cause::exception};
+  EXPECT_EQ(cause("huge", when_stressed, 0, failure), Cause::index_overflow);
 }
 
 TEST(Causes, AKernelThatIsAlwaysWrongGetsNone) {
   for (const char* stress : {"stray", "ties", "huge", "magnitude"}) {
-    EXPECT_EQ(cause(stress, [](auto&, auto&) { return true; }), "") << stress;
+    EXPECT_EQ(cause(stress, [](auto&, auto&) { return true; }), Cause::none) << stress;
   }
 }
 
 TEST(Causes, AFailureThatComesAndGoesIsNotPutDownToACondition) {
   int calls = 0;
-  EXPECT_THAT(cause("ties", [&](auto&, auto&) { return ++calls % 3 == 0; }), HasSubstr("a race"));
-  EXPECT_THAT(cause("ties", [](auto&, auto&) { return false; }), HasSubstr("a race"));
+  EXPECT_EQ(cause("ties", [&](auto&, auto&) { return ++calls % 3 == 0; }), Cause::race);
+  EXPECT_EQ(cause("ties", [](auto&, auto&) { return false; }), Cause::race);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <cuda_fp16.h>
 #include <gtest/gtest.h>
 
-#include "validation/diagnosis.hpp"
+#include "problem/diagnosis.hpp"
 
 namespace warpgauge {
 namespace {

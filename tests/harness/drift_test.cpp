@@ -5,12 +5,10 @@
 
 #include <gmock/gmock.h>
 
-#include "cases/sampling.hpp"
 #include "gpu/link_meter.hpp"
-#include "validation/case_failure.hpp"
-#include "validation/checked_calls.hpp"
-#include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/bench/nearest.hpp"
+#include "problem/case_failure.hpp"
+#include "trial/overhang.hpp"
+#include "trial/sampling.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -30,7 +28,7 @@ TEST(LinkReadings, AreSummarisedByTheirMedians) {
 
 TEST(LinkReadings, CanBeTakenBetweenAnyTwoLongSamples) {
   std::vector<std::int64_t> turns;
-  const auto take = [&](std::size_t /*index*/, std::int64_t count, bool /*is_last*/) {
+  const auto take = [&](std::size_t /*index*/, std::int64_t count, bool /*checked*/) {
     turns.push_back(count);
     std::this_thread::sleep_for(count * std::chrono::milliseconds(20));
     return std::vector(count, 0.02);
@@ -38,18 +36,6 @@ TEST(LinkReadings, CanBeTakenBetweenAnyTwoLongSamples) {
   sample_in_turns(1, take, {.fixed_samples = 4});
   EXPECT_THAT(turns, testing::ElementsAre(1, 1, 1, 1));
 }
-
-/// After each call, the wait for the whole GPU takes a set time.
-class SlowToIdle final : public Path {
- public:
-  SlowToIdle(const PathSetup& setup, double seconds) : Path(setup), seconds_(seconds) {}
-  Sample run(bool /*cold*/, std::optional<unsigned char> /*late_poison*/) override {
-    return {.seconds = 0.038, .overhang_seconds = seconds_};
-  }
-
- private:
-  double seconds_;
-};
 
 TEST(Overhang, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
   for (const char* name : {"pageable", "pageable-pipelined", "pinned-pipelined"}) {
@@ -61,18 +47,9 @@ TEST(Overhang, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
 }
 
 TEST(Overhang, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
-  Registry registry;
-  add_builtins(registry);
-  const auto problem = registry.workload("ring").make({{"n", "12"}}, {});
-  Settings settings;
-  settings.wants_gpu = false;
-  Session session(settings);
-  BufferSet caller(session.memory(), Memory::pageable, *problem, full_sizes(*problem), 0);
-  Inspector inspector(session.memory(), *problem);
-  const auto judge = [&](double seconds, double idle_drain_seconds) {
-    SlowToIdle path(
-        {session, *problem, find_named(path_kinds, "path", "pageable-pipelined"), caller}, seconds);
-    CheckedCalls(session, path, inspector).check_overhang(idle_drain_seconds);
+  const auto judge = [](double seconds, double idle_drain_seconds) {
+    const auto call = [&] { return Sample{.seconds = 0.038, .overhang_seconds = seconds}; };
+    OverhangWatch().check(idle_drain_seconds, call, "its stream");
   };
   EXPECT_NO_THROW(judge(31.2e-6, 20e-6));
   EXPECT_THROW(judge(400e-6, 20e-6), WrongResult);

@@ -10,6 +10,7 @@
 
 #include "support/harness.hpp"
 #include "warpgauge/bench/catalogue.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/benchmark.hpp"
 #include "warpgauge/gtest.hpp"

@@ -6,7 +6,7 @@
 #include "support/harness.hpp"
 #include "warpgauge/bench/catalogue.hpp"
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/core/cgroup.hpp"
+#include "warpgauge/internal/cgroup.hpp"
 
 namespace warpgauge::bench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "runner/preparation.hpp"
+#include "run/preparation.hpp"
 
 namespace warpgauge::bench {
 namespace {

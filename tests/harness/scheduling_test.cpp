@@ -5,12 +5,12 @@
 
 #include <gmock/gmock.h>
 
-#include "cases/sampling.hpp"
+#include "trial/sampling.hpp"
 #include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/bench/nearest.hpp"
-#include "warpgauge/bench/path_kinds.hpp"
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/kernels/pipeline/chunking.hpp"
+#include "warpgauge/core/path.hpp"
+#include "warpgauge/detail/chunking.hpp"
+#include "warpgauge/internal/nearest.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -89,7 +89,7 @@ class Planning : public testing::Test {
   }
 
   static std::int64_t n_of(const Job& job) {
-    return std::get<std::int64_t>(*reports::find(job.cases.front().id.params, "n"));
+    return std::get<std::int64_t>(*core::find(job.cases.front().id.params, "n"));
   }
 
   Registry registry;
@@ -148,9 +148,8 @@ TEST_F(Planning, ShardsAreABalancedPartitionThatKeepsRivalsTogether) {
 TEST_F(Planning, APresetFitsItselfButANamedSizeIsAnError) {
   const Inventory small{.machine = {}, .free_device_bytes = 64 << 20, .free_host_bytes = 1LL << 40};
   Plan preset = make_plan(registry, {{.workloads = {"compact"}}, Scope::headline});
-  EXPECT_THAT(
-      fit_to_machine(preset, small),
-      Contains(testing::Field(&reports::Skip::reason, testing::HasSubstr("64 MiB is free"))));
+  EXPECT_THAT(fit_to_machine(preset, small),
+              Contains(testing::Field(&core::Skip::reason, testing::HasSubstr("64 MiB is free"))));
   for (const std::string& name : names(preset)) {
     EXPECT_THAT(name, testing::ContainsRegex("-pipelined/|/cpu/"));
   }
@@ -163,8 +162,8 @@ TEST_F(Planning, APresetFitsItselfButANamedSizeIsAnError) {
 TEST_F(Planning, ChunksCoverTheItemsAndFitTheBudgetWithRoomForScratch) {
   const auto problem = registry.workload("compact").make({{"n", "100000007"}}, {});
   constexpr std::int64_t budget = 32 << 20;
-  for (const PathKind& path : path_kinds) {
-    if (path.travel != Travel::pipelined) continue;
+  for (const core::PathKind& path : core::path_kinds) {
+    if (path.travel != core::Travel::pipelined) continue;
     const Chunking chunking = plan_chunks(problem->layout(), path, 0, budget);
     EXPECT_EQ(chunking.chunk(chunking.chunks - 1).end(), problem->items);
     EXPECT_GT(chunking.chunk(chunking.chunks - 1).count, 0);
@@ -176,8 +175,8 @@ TEST_F(Planning, ChunksCoverTheItemsAndFitTheBudgetWithRoomForScratch) {
 TEST_F(Planning, APinnedPipelineTakesOnlyTheChunksThatRepayTheirCopies) {
   const auto chunks = [&](const char* workload, const char* n) {
     const auto problem = registry.workload(workload).make({{"n", n}}, {});
-    return plan_chunks(problem->layout(), find_named(path_kinds, "path", "pinned-pipelined"), 0,
-                       1LL << 40)
+    return plan_chunks(problem->layout(), find_named(core::path_kinds, "path", "pinned-pipelined"),
+                       0, 1LL << 40)
         .chunks;
   };
   EXPECT_EQ(chunks("compact", "2^17"), 1);
@@ -186,7 +185,7 @@ TEST_F(Planning, APinnedPipelineTakesOnlyTheChunksThatRepayTheirCopies) {
 }
 
 TEST_F(Planning, TaperedChunksCoverEveryItemOnceInWholeUnits) {
-  const PathKind& path = find_named(path_kinds, "path", "pinned-pipelined");
+  const core::PathKind& path = find_named(core::path_kinds, "path", "pinned-pipelined");
   for (std::int64_t n = 1 << 17; n < 1 << 28; n += n / 7) {
     const std::string size = std::to_string(n);
     for (const auto& problem :
@@ -209,7 +208,7 @@ TEST_F(Planning, TaperedChunksCoverEveryItemOnceInWholeUnits) {
 
 TEST_F(Planning, APinnedPipelineEndsOnAShortChunkUnlessTheirLengthIsGiven) {
   const auto problem = registry.workload("compact").make({{"n", "2^26"}}, {});
-  const PathKind& path = find_named(path_kinds, "path", "pinned-pipelined");
+  const core::PathKind& path = find_named(core::path_kinds, "path", "pinned-pipelined");
   const Chunking chosen = plan_chunks(problem->layout(), path, 0, 1LL << 40);
   EXPECT_LT(chosen.chunk(chosen.chunks - 2).count, chosen.chunk_items / 4);
   EXPECT_LT(chosen.chunk(chosen.chunks - 1).count, chosen.chunk_items / 4);
@@ -219,7 +218,8 @@ TEST_F(Planning, APinnedPipelineEndsOnAShortChunkUnlessTheirLengthIsGiven) {
 TEST_F(Planning, OnlyLanesThatCopyOnTheHostGetAThreadEach) {
   const auto problem = registry.workload("compact").make({{"n", "2^26"}}, {});
   const auto plan = [&](const char* path) {
-    return plan_chunks(problem->layout(), find_named(path_kinds, "path", path), 1 << 20, 1LL << 40);
+    return plan_chunks(problem->layout(), find_named(core::path_kinds, "path", path), 1 << 20,
+                       1LL << 40);
   };
   EXPECT_EQ(plan("pinned-pipelined").lanes, 4);
   EXPECT_EQ(plan("pinned-pipelined").threads, 1);
@@ -229,7 +229,7 @@ TEST_F(Planning, OnlyLanesThatCopyOnTheHostGetAThreadEach) {
 
 TEST_F(Planning, AWorkloadThatCannotSplitIsOneChunk) {
   const auto problem = registry.workload("cluster-group").make({{"n", "2^26"}}, {});
-  for (const PathKind& path : path_kinds)
+  for (const core::PathKind& path : core::path_kinds)
     EXPECT_EQ(plan_chunks(problem->layout(), path, 100, 1LL << 40).chunks, 1);
 }
 

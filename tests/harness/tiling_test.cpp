@@ -1,9 +1,9 @@
-#include "validation/tiling.hpp"
+#include "workload/tiling.hpp"
 
 #include <gtest/gtest.h>
 
-#include "validation/dataset.hpp"
 #include "warpgauge/bench/catalogue.hpp"
+#include "workload/workload_job.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -15,7 +15,7 @@ bool can_be_tiled(const std::string& name, const std::string& params) {
   const auto tile = tile_of(workload, *workload.make(parse_param_texts(params), {}));
   if (!tile) return false;
   EXPECT_EQ(tile->items % 2, 1);
-  return repeats_answer(workload, *tile, Dataset(Referee{tile.get()}, 1).inputs());
+  return repeats_answer(workload, *tile, first_inputs(*tile, 1).views);
 }
 
 TEST(Tiling, IndependentItemsRepeat) {

@@ -1,14 +1,15 @@
 // Sampling in turns and warming up, on a clock that only the samples advance.
 
 #include <cmath>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
 
-#include "cases/sampling.hpp"
 #include "gpu/batch.hpp"
 #include "gpu/warm_up.hpp"
+#include "trial/sampling.hpp"
 #include "warpgauge/bench/random.hpp"
 #include "warpgauge/core/statistics.hpp"
 
@@ -21,7 +22,7 @@ class DriftingMachine {
   std::vector<std::vector<double>> race(const std::vector<double>& true_seconds,
                                         SamplingLimits limits) {
     std::vector<std::vector<double>> samples(true_seconds.size());
-    const auto take = [&](std::size_t index, std::int64_t count, bool /*is_last*/) {
+    const auto take = [&](std::size_t index, std::int64_t count, bool /*checked*/) {
       for (std::int64_t i = 0; i < count; ++i) {
         const double outlier = dice_.chance(0.02) ? 5 : 1;
         const double noise = dice_.between(0.998, 1.002);
@@ -63,7 +64,7 @@ TEST(SamplingInTurns, ThreePercentShowsThroughDriftAndOutliers) {
 TEST(SamplingInTurns, ASteadyCaseGoesOnBesideANoisyOneUpToItsCap) {
   std::vector<std::int64_t> taken(2);
   double now = 0;
-  const auto take = [&](std::size_t index, std::int64_t count, bool /*is_last*/) {
+  const auto take = [&](std::size_t index, std::int64_t count, bool /*checked*/) {
     std::vector<double> seconds(count);
     for (double& each : seconds) {
       ++taken[index];
@@ -76,6 +77,26 @@ TEST(SamplingInTurns, ASteadyCaseGoesOnBesideANoisyOneUpToItsCap) {
       sample_in_turns(2, take, {.cap_seconds = 9, .cap_samples = 50}, [&] { return now; });
   EXPECT_THAT(stopped_by, testing::ElementsAre("precision", "sample-cap"));
   EXPECT_THAT(taken, testing::ElementsAre(50, 50));
+}
+
+TEST(SamplingInTurns, ChecksAFewSamplesAtPlacesThatVaryAndTheLast) {
+  std::set<std::int64_t> places;
+  for (int run = 0; run < 20; ++run) {
+    std::int64_t taken = 0;
+    std::vector<std::int64_t> checked_at;
+    const auto take = [&](std::size_t /*index*/, std::int64_t count, bool checked) {
+      if (checked) checked_at.push_back(taken);
+      taken += count;
+      return std::vector(count, 1e-6);
+    };
+    sample_in_turns(1, take, {.fixed_samples = 300},
+                    [&] { return 1e-6 * static_cast<double>(taken); });
+    EXPECT_EQ(taken, 300);
+    ASSERT_EQ(checked_at.size(), 4);
+    EXPECT_EQ(checked_at.back(), 299);
+    places.insert(checked_at.begin(), checked_at.end());
+  }
+  EXPECT_GT(places.size(), 12);
 }
 
 /// When the warm-up ends, with a sample every half millisecond.

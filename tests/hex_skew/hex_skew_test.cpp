@@ -224,11 +224,12 @@ INSTANTIATE_TEST_SUITE_P(HexSkew, HexSkewVariant,
 
 class HexSkewProblem : public testing::Test {
  protected:
-  std::unique_ptr<Problem> make(const std::string& params, const std::string& mesh = {}) const {
+  std::unique_ptr<WorkloadProblem> make(const std::string& params,
+                                        const std::string& mesh = {}) const {
     Registry registry;
     add_hex_skew(registry);
     return registry.workload("hex-skew")
-        .make(parse_given(params), mesh.empty() ? "" : folder_.write("mesh.vtk", mesh));
+        .make(parse_param_texts(params), mesh.empty() ? "" : folder_.write("mesh.vtk", mesh));
   }
 
   auto refuses(const std::string& words) const {

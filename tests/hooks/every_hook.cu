@@ -66,7 +66,7 @@ int main() {
   Random random(1);
   Checker checker;
   problem->generate(views, random);
-  problem->fill_from_file(views);
+  problem->read_input(views, random);
   problem->reference(views);
   problem->check(views, views, problem->expect(views), checker);
   problem->answer(views);

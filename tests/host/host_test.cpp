@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "support/harness.hpp"
-#include "warpgauge/kernels/pipeline/staging.hpp"
+#include "warpgauge/internal/staging.hpp"
 #include "warpgauge/reference/compact.hpp"
 #include "warpgauge/reference/hex_skew.hpp"
 

@@ -1,4 +1,4 @@
-#include "warpgauge/kernels/pipeline/staging.hpp"
+#include "warpgauge/internal/staging.hpp"
 
 #include <algorithm>
 #include <cstddef>

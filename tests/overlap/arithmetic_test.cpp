@@ -11,13 +11,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "builtin/workloads/polygon_generator.hpp"
 #include "overlap/by_angle.cuh"
 #include "overlap/clip.cuh"
 #include "overlap/geometry.cuh"
 #include "overlap/sweep.cuh"
 #include "overlap/sweep_in_place.cuh"
 #include "overlap/vertex_count.cuh"
-#include "warpgauge/bench/polygon_generator.hpp"
 #include "warpgauge/reference/overlap.hpp"
 
 namespace warpgauge::overlap {

@@ -9,8 +9,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "formats/polygon_pairs.hpp"
 #include "support/harness.hpp"
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
 #include "warpgauge/core/error.hpp"
 
 namespace warpgauge {

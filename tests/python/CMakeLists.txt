@@ -1,11 +1,5 @@
 # The Python package, linked from the libraries that this build already has, and its tests.
 
-# Only a wheel links this file. It is compiled here so that the warnings and the linter cover it.
-add_library(wheel_only OBJECT ${PROJECT_SOURCE_DIR}/tools/python/no_cpu_caches.cpp)
-warpgauge_compile_options(wheel_only)
-target_include_directories(wheel_only PRIVATE ${PROJECT_SOURCE_DIR}/bench)
-target_link_libraries(wheel_only PRIVATE warpgauge::bench)
-
 # tools/test.sh makes python-env if python3 lacks a package.
 warpgauge_find_python(test_python ARGUMENTS ${CMAKE_CURRENT_SOURCE_DIR}/has_packages.py
                       BEFORE ${PROJECT_BINARY_DIR}/python-env/bin/python)
@@ -42,5 +36,6 @@ foreach(suite ${suites})
   cmake_path(GET suite STEM name)
   add_test(NAME Python.${name} COMMAND ${test_python} -B -m pytest -q -rs -p no:cacheprovider ${suite})
   set_tests_properties(Python.${name} PROPERTIES SKIP_RETURN_CODE 5 TIMEOUT 600 ENVIRONMENT
-    "PYTHONPATH=${site};WARPGAUGE_PROGRAM=$<TARGET_FILE:warpgauge>")
+    "PYTHONPATH=${site};WARPGAUGE_PROGRAM=$<TARGET_FILE:warpgauge>;\
+WARPGAUGE_TEST_PROGRAM=$<TARGET_FILE:test_program>")
 endforeach()

@@ -50,7 +50,7 @@ def test_the_wrong_one_of_several_outputs_is_named(x: Any) -> None:
     assert message.startswith("output 2: 64 of 64 elements are wrong")
 
 
-def test_a_changed_input_is_caught_and_put_back(x: Any) -> None:
+def test_a_changed_input_is_caught(x: Any) -> None:
     def wrong(_scale: float, x: Any) -> Any:
         y = softmax(x)
         x[3, 7] = 0
@@ -87,12 +87,11 @@ def test_copies_of_a_cached_answer_are_caught(function: Function, make_input: An
 def test_a_cached_part_of_the_work_is_caught(x: Any) -> None:
     peak = cached(np.max, copies=False)
     message = diagnosis(lambda x: x - peak(x), lambda x: x - x.max(), (x,))
-    assert message.startswith("right on one input, but not on fresh input in the same arrays: ")
+    assert message.startswith("right on one input, but not on fresh input in the same buffers: ")
 
 
 def test_a_note_says_when_no_cached_answer_could_be_caught(x: Any) -> None:
-    x.flags.writeable = False
-    results = warpgauge.compare({"numpy": softmax}, (x,), softmax)
+    results = warpgauge.compare({"numpy": np.zeros_like}, (x,), np.zeros_like)
     assert len(results.rows) == 1
     assert "copies of a cached answer would pass" in results.notes[0]
 
@@ -105,8 +104,8 @@ def test_stale_memory_is_caught_though_it_holds_the_right_answer(x: Any) -> None
         return recycled
 
     message = diagnosis(wrong, softmax, (x,))
-    assert "stale memory" in message
-    assert "(row 60, column 0)..(row 63, column 99) were never written" in message
+    assert "not on fresh input" in message
+    assert "(row 60, column 0)..(row 63, column 99)" in message
 
 
 def test_an_empty_array_that_is_not_filled_is_caught(x: Any) -> None:
@@ -115,12 +114,15 @@ def test_an_empty_array_that_is_not_filled_is_caught(x: Any) -> None:
         np.negative(x[:-1], out=y[:-1])
         return y
 
-    assert "100 of 6400 elements are wrong" in diagnosis(wrong, np.negative, (x,))
+    assert "(row 63, column 99) were never written" in diagnosis(wrong, np.negative, (x,))
 
 
 @pytest.mark.parametrize(
     ("is_right", "words"),
-    [(lambda call: call > 0, "first call only"), (lambda call: call < 4, "not on a later one")],
+    [
+        (lambda call: call > 0, "6400 of 6400 elements are wrong"),
+        (lambda call: call < 4, "not on a later one"),
+    ],
 )
 def test_a_variant_must_be_right_on_every_checked_call(is_right: Any, words: str, x: Any) -> None:
     calls = itertools.count()
@@ -151,7 +153,7 @@ def test_other_mistakes_fail_one_row(wrong: Function, words: str, x: Any) -> Non
     assert words in diagnosis(wrong, softmax, (x,))
 
 
-@pytest.mark.parametrize("calls_before", [0, 2, 20])
+@pytest.mark.parametrize("calls_before", [0, 2, 12])
 def test_ctrl_c_ends_the_comparison_with_the_inputs_whole(calls_before: int, x: Any) -> None:
     calls = itertools.count()
     before = x.copy()
@@ -167,7 +169,7 @@ def test_ctrl_c_ends_the_comparison_with_the_inputs_whole(calls_before: int, x: 
     assert np.array_equal(x, before)
 
 
-def test_ctrl_c_in_the_reference_on_fresh_input_puts_the_inputs_back(x: Any) -> None:
+def test_ctrl_c_in_the_reference_on_fresh_input_ends_the_comparison(x: Any) -> None:
     before = x.copy()
 
     def reference(x: Any) -> Any:
@@ -209,29 +211,10 @@ def test_any_layout_and_type_passes_in_and_out(view: Function, x: Any) -> None:
     assert np.array_equal(given, before[1])
 
 
-def test_variants_get_the_callers_own_arguments(x: Any) -> None:
-    def variant(a: Any, b: Any, axis: int) -> Any:
-        assert a is x
-        return (a * b).sum(axis)
-
-    passes(variant, (x, x[::-1], 1), lambda a, b, axis: (a * b).sum(axis))
-
-
 def test_an_output_may_be_reused_or_have_a_length_that_depends_on_the_values(x: Any) -> None:
     out = np.empty_like(x)
     assert passes(lambda x: np.exp(x, out=out), (x,), np.exp)["reproducible"]
     passes(lambda x: x[x > 1], (x,), lambda x: np.extract(x > 1, x))
-
-
-def test_a_variant_may_rely_on_what_its_integers_mean() -> None:
-    order = np.random.default_rng(1).permutation(1000)
-
-    def invert(order: Any) -> Any:
-        inverse = np.zeros(len(order), np.int32)
-        inverse[order] = np.arange(len(order))
-        return inverse
-
-    passes(invert, (order,), np.argsort)
 
 
 def test_a_reference_may_work_in_place(x: Any) -> None:

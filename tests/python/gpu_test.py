@@ -2,7 +2,6 @@
 
 import importlib
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from support import diagnosis, gpu_frameworks, passes
+from support import diagnosis, gpu_frameworks, passes, run_python
 
 import warpgauge
 
@@ -62,7 +61,7 @@ def test_a_changed_input(x: Any, launch: str) -> None:
 @every_launch
 def test_a_cached_answer(x: Any, launch: str) -> None:
     stored = softmax(x)
-    assert "stale memory or a cached answer" in caught(lambda _: stored, x, launch)
+    assert "replayed a cached answer" in caught(lambda _: stored, x, launch)
     assert "replayed a cached answer" in caught(lambda _: stored.clone(), x, launch)
 
 
@@ -124,11 +123,11 @@ def test_shared_memory_that_is_read_before_it_is_written(launch: str) -> None:
 
     x = cupy.asarray(np.random.default_rng(1).random(1 << 20, dtype=np.float32))
     message = diagnosis(copy, right, (x,), reference=cupy.copy, launch=launch)
-    assert "so it reads what it has not written" in message
+    assert "it reads shared memory that it never wrote" in message
 
     # With no rival before it, it meets the NaNs that the checks above have left.
     alone = warpgauge.compare({"wrong": copy}, (x,), cupy.copy, launch=launch)
-    assert "so it reads what it has not written" in alone.failures[0]["message"]
+    assert "it reads shared memory that it never wrote" in alone.failures[0]["message"]
 
 
 @every_launch
@@ -241,7 +240,7 @@ results = warpgauge.compare(variants, (cupy.ones(100),), cupy.copy)
 print([each["variant"] for each in results.rows], results.failures[0]["variant"])
 print(results.skipped[0]["message"])
 """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    done = run_python(program)
     assert done.stdout == "['first'] faults\nan earlier case has left the GPU unusable\n", (
         done.stderr
     )

@@ -40,6 +40,7 @@ def test_pandas_takes_the_rows_and_the_failures(results: warpgauge.Results) -> N
     failures = pandas.DataFrame(results.failures)
     assert list(failures["variant"]) == ["cube", "cube"]
     assert set(failures["status"]) == {"wrong"}
+    assert set(failures["cause"]) == {"wrong-value"}
     assert "median_seconds" not in failures
 
 
@@ -141,6 +142,9 @@ def test_the_references_own_exception_reaches_the_caller() -> None:
         ),
         ({"launch": "graphs"}, ValueError, "launch must be one of 'single', 'stream', 'graph'"),
         ({"launch": "graph", "cache": "cold"}, ValueError, "only single calls"),
+        ({"paths": "mapped"}, ValueError, "paths must be one of 'device', 'pinned', 'pageable'"),
+        ({"paths": ["pinned"]}, ValueError, "put the inputs there"),
+        ({"paths": []}, ValueError, "paths is empty"),
         ({"cache": "hot"}, ValueError, "cache must be one of"),
         ({"arithmetic": "f8"}, ValueError, "arithmetic must be one of"),
         ({"tolerance": float("nan")}, ValueError, "tolerance must be a finite number"),

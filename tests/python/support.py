@@ -1,6 +1,8 @@
 """What the package's tests share."""
 
 import os
+import subprocess
+import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -12,14 +14,23 @@ import warpgauge
 Function = Callable[..., Any]
 
 
-def diagnosis(wrong: Function, right: Function, inputs: tuple[Any, ...], **options: Any) -> str:
-    """Why `wrong` fails. It must get no time, and must not harm the right variants around it."""
+def failure(wrong: Function, right: Function, inputs: tuple[Any, ...], **options: Any) -> Any:
+    """How `wrong` fails. It must get no time, and must not harm the right variants around it."""
     options.setdefault("reference", right)
     variants = {"before": right, "wrong": wrong, "after": right}
     results = warpgauge.compare(variants, inputs, **options)
     assert [row["variant"] for row in results.rows] == ["before", "after"], results
     assert [failure["variant"] for failure in results.failures] == ["wrong"], results
-    return results.failures[0]["message"]
+    return results.failures[0]
+
+
+def diagnosis(wrong: Function, right: Function, inputs: tuple[Any, ...], **options: Any) -> str:
+    return failure(wrong, right, inputs, **options)["message"]
+
+
+def run_python(program: str, **options: Any) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
 def passes(variant: Function, inputs: tuple[Any, ...], reference: Function, **options: Any) -> Any:

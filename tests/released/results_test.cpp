@@ -11,6 +11,8 @@
 namespace warpgauge::reports {
 namespace {
 
+using namespace core;
+
 TEST(ReleasedResults, LoseNoValueWhenTheyAreReadAndWrittenAgain) {
   const nlohmann::json stored = nlohmann::json::parse(std::ifstream(STORED_RESULTS));
   const nlohmann::json again = nlohmann::json::parse(results_text(read_results(STORED_RESULTS)));

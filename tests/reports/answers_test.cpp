@@ -8,6 +8,8 @@
 namespace warpgauge::reports {
 namespace {
 
+using namespace core;
+
 using fixtures::markdown;
 using fixtures::results_of;
 using fixtures::row;

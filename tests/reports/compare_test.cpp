@@ -9,6 +9,8 @@
 namespace warpgauge::reports {
 namespace {
 
+using namespace core;
+
 using fixtures::results_of;
 using fixtures::row;
 using testing::ElementsAre;
@@ -103,7 +105,7 @@ TEST(Compare, AMissingCaseFailsAndANewOneDoesNot) {
   EXPECT_THAT(render_comparison(gone), HasSubstr("skipped: out of memory"));
   const Comparison added = compare_results(one, both, {});
   EXPECT_TRUE(added.passed);
-  EXPECT_EQ(added.cases.back().outcome, Outcome::added);
+  EXPECT_EQ(added.cases.back().outcome, Fate::added);
 
   Results untimed = both;
   untimed.rows.back().samples_seconds.clear();
@@ -118,7 +120,7 @@ TEST(Compare, OnlyANewFailureFails) {
   EXPECT_EQ(compare_results(good, bad, {.variants = {"cub"}}).verdict,
             "Failed: 1 case now failing.");
   EXPECT_TRUE(compare_results(bad, bad, {}).passed);
-  EXPECT_EQ(compare_results(bad, good, {}).cases.back().outcome, Outcome::fixed);
+  EXPECT_EQ(compare_results(bad, good, {}).cases.back().outcome, Fate::fixed);
 }
 
 TEST(Compare, AGateThatComparedNothingFails) {

@@ -3,12 +3,14 @@
 #include <gmock/gmock.h>
 
 #include "fixtures.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
 #include "warpgauge/reports/render.hpp"
 
 namespace warpgauge::reports {
 namespace {
+
+using namespace core;
 
 namespace fs = std::filesystem;
 using fixtures::markdown;

@@ -10,6 +10,8 @@
 namespace warpgauge::reports::fixtures {
 namespace {
 
+using namespace core;
+
 constexpr Ceilings ceilings{3e12, 40e9, 40e9, 70e9, 60e9, 50e12};
 
 struct Speed {

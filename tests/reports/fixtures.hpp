@@ -11,6 +11,8 @@
 // Made-up results for the tests. None of these figures was measured.
 namespace warpgauge::reports::fixtures {
 
+using namespace core;
+
 /// Markup for every format, a formula, a terminal escape and invalid UTF-8.
 inline const std::string hostile =
     "=1+1|<script>window.hacked=1</script>\"'&]]>```[a](b)*c*\x1b[31m\n\xff";

@@ -10,6 +10,8 @@
 namespace warpgauge::reports {
 namespace {
 
+using namespace core;
+
 using fixtures::results_of;
 using fixtures::row;
 using testing::HasSubstr;
@@ -109,8 +111,7 @@ TEST(PairedInterval, DriftThatBothProgramsShareCancels) {
   EXPECT_FALSE(result.passed);
   EXPECT_NEAR(result.cases.at(0).change, 0.03, 1e-9);
   EXPECT_TRUE(compare_results(before, after, {.threshold_percent = 1}).passed);
-  EXPECT_EQ(compare_paired(after, before, {.threshold_percent = 1}).cases[0].outcome,
-            Outcome::faster);
+  EXPECT_EQ(compare_paired(after, before, {.threshold_percent = 1}).cases[0].outcome, Fate::faster);
 }
 
 TEST(PairedInterval, NeedsAPair) {

@@ -10,6 +10,8 @@
 namespace warpgauge::reports {
 namespace {
 
+using namespace core;
+
 using testing::HasSubstr;
 using testing::Not;
 

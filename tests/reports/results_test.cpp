@@ -6,14 +6,17 @@
 #include <nlohmann/json.hpp>
 
 #include "fixtures.hpp"
-#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
+#include "warpgauge/internal/json.hpp"
 #include "warpgauge/reports/json.hpp"
 
 namespace warpgauge::reports {
 namespace {
+
+using namespace core;
 
 using fixtures::results_of;
 using fixtures::row;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fixtures.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/render.hpp"
 
 int main(int argc, char** argv) {
@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   const std::filesystem::path folder = argv[1];
-  const auto write = [&](const char* name, const std::vector<Results>& runs) {
+  const auto write = [&](const char* name, const std::vector<warpgauge::core::Results>& runs) {
     write_reports(runs, folder / name, {});
     warpgauge::write_atomically(folder / name / "junit.xml", render_junit(runs.front()));
   };

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "isolation/supervisor.hpp"
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/bench/supervisor.hpp"
 #include "warpgauge/kernels/cuda.hpp"
 
 namespace warpgauge::test {

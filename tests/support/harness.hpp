@@ -8,8 +8,8 @@
 
 #include <gtest/gtest.h>
 
+#include "isolation/process.hpp"
 #include "warpgauge/bench/formats/table.hpp"
-#include "warpgauge/bench/process.hpp"
 #include "warpgauge/bench/registry.hpp"
 
 namespace warpgauge::test {

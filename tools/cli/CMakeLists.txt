@@ -5,7 +5,7 @@ warpgauge_library(main UNTIMED ${sources})
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(warpgauge_main
   PUBLIC warpgauge::bench
-  PRIVATE Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE $<BUILD_INTERFACE:warpgauge_private_headers> Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(warpgauge_main_untimed PRIVATE

@@ -10,12 +10,12 @@
 #include <fmt/ranges.h>
 
 #include "interruption.hpp"
+#include "isolation/process.hpp"
 #include "object_cache.hpp"
 #include "printing.hpp"
-#include "warpgauge/bench/process.hpp"
-#include "warpgauge/core/atomic_file.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/parallel.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::tools {
 namespace {

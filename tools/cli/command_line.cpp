@@ -11,23 +11,23 @@
 #include <unistd.h>
 
 #include "commands.hpp"
+#include "gpu/build_facts.hpp"
 #include "interruption.hpp"
 #include "printing.hpp"
-#include "warpgauge/bench/build_facts.hpp"
 #include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/bench/nearest.hpp"
+#include "warpgauge/internal/nearest.hpp"
 #include "warpgauge/run.hpp"
 
 namespace warpgauge::tools {
 namespace {
 
-struct Command {
+struct Subcommand {
   std::string_view name;
   int (*run)(const Invocation&);
   std::string_view about;
 };
 
-constexpr std::array<Command, 12> commands{{
+constexpr std::array<Subcommand, 12> commands{{
     {"list", list_command, "show the workloads, their parameters and variants, and the paths"},
     {"run", run_command, "time and validate variants, and write the results and reports"},
     {"verify", verify_command, "checks only: edge sizes, hard inputs, several seeds"},
@@ -46,7 +46,7 @@ void print_help(std::FILE* stream) {
   print_to(stream,
            "Usage: warpgauge COMMAND [OPTIONS]\n\nBenchmarks CUDA kernels, and checks "
            "every output against a CPU reference.\n\n");
-  for (const Command& command : commands) {
+  for (const Subcommand& command : commands) {
     print_to(stream, "  {:10}{}\n", command.name, command.about);
   }
   print_to(stream,
@@ -73,7 +73,7 @@ int dispatch(const std::string& program, const Arguments& whole) {
              bench::build_facts().commit);
     return exit_status::ok;
   }
-  const Command& command = find_named(commands, "command", first);
+  const Subcommand& command = find_named(commands, "command", first);
   const Registry registry = bench::program_registry();
   Arguments command_line = whole;
   command_line.insert(command_line.begin(), program);

@@ -3,9 +3,9 @@
 #include "printing.hpp"
 #include "progress.hpp"
 #include "run.hpp"
+#include "run/programs.hpp"
 #include "targets.hpp"
-#include "warpgauge/bench/programs.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
 
 namespace warpgauge::tools {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpgauge/bench/supervisor.hpp"
+#include "isolation/supervisor.hpp"
 
 namespace warpgauge::tools {
 

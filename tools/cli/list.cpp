@@ -5,9 +5,9 @@
 
 #include "commands.hpp"
 #include "printing.hpp"
-#include "warpgauge/bench/path_kinds.hpp"
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/core/json.hpp"
+#include "warpgauge/core/path.hpp"
+#include "warpgauge/internal/json.hpp"
 
 namespace warpgauge::tools {
 namespace {
@@ -31,7 +31,7 @@ Json to_json(const WorkloadEntry& workload) {
   for (const ParameterInfo& each : workload.parameters) {
     json["parameters"].push_back({{"name", each.name},
                                   {"about", each.help},
-                                  {"default", std::visit(to_value, each.default_value())},
+                                  {"default", std::visit(to_value, each.default_value)},
                                   {"choices", each.choices}});
   }
   for (const VariantEntry& each : workload.variants) {
@@ -55,7 +55,7 @@ void print_json(const Registry& registry) {
                                    {"variants", each.variants},
                                    {"paths", each.paths}});
   }
-  for (const bench::PathKind& each : bench::path_kinds) {
+  for (const core::PathKind& each : core::path_kinds) {
     json["paths"].push_back({{"name", each.name}, {"about", each.about}, {"gpu", each.on_gpu}});
   }
   print_to(stdout, "{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
@@ -66,7 +66,7 @@ void print_workload(const WorkloadEntry& workload) {
            workload.about);
   for (const ParameterInfo& each : workload.parameters) {
     const std::string choices = fmt::format(" ({})", fmt::join(each.choices, ", "));
-    print_to(stdout, "    {:27} {}{}\n", each.name + "=" + core::to_text(each.default_value()),
+    print_to(stdout, "    {:27} {}{}\n", each.name + "=" + core::to_text(each.default_value),
              each.help, each.choices.empty() ? "" : choices);
   }
   print_to(stdout, "  variants\n");
@@ -89,7 +89,7 @@ void print_text(const Registry& registry) {
              fmt::join(each.paths, ", "));
   }
   print_to(stdout, "Paths\n");
-  for (const bench::PathKind& each : bench::path_kinds) {
+  for (const core::PathKind& each : core::path_kinds) {
     print_to(stdout, "  {:20}{}\n", each.name, each.about);
   }
 }

@@ -6,7 +6,7 @@
 #include "commands.hpp"
 #include "printing.hpp"
 #include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::tools {
 namespace {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "warpgauge/bench/process.hpp"
+#include "isolation/process.hpp"
 
 namespace warpgauge::tools {
 

@@ -10,8 +10,8 @@
 #include <fmt/ranges.h>
 
 #include "printing.hpp"
-#include "warpgauge/bench/nearest.hpp"
 #include "warpgauge/bench/parameters.hpp"
+#include "warpgauge/internal/nearest.hpp"
 
 namespace warpgauge::tools {
 

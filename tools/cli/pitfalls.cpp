@@ -1,10 +1,10 @@
-#include "warpgauge/bench/pitfalls.hpp"
-
 #include <algorithm>
 
 #include "commands.hpp"
 #include "printing.hpp"
-#include "warpgauge/bench/nearest.hpp"
+#include "problem/cause.hpp"
+#include "run/pitfall_runner.hpp"
+#include "warpgauge/internal/nearest.hpp"
 
 namespace warpgauge::tools {
 namespace {
@@ -20,9 +20,10 @@ Showing show(bench::PitfallRunner& runner, const Pitfall& pitfall) {
     print_to(stdout, "skipped {}: {}\n\n", pitfall.name, control.message);
     return Showing::skipped;
   }
-  print_to(stdout, "{} {}\n  Mistake:   {}\n  Diagnosis: {}\n  Fix:       {}\n",
+  print_to(stdout, "{} {}\n  Mistake:   {}\n  Cause:     {}\n  Diagnosis: {}\n  Fix:       {}\n",
            caught ? "caught" : "MISSED", pitfall.name, pitfall.mistake,
-           outcome.failed() ? outcome.message : "none", pitfall.fix);
+           bench::cause_name(outcome.cause), outcome.failed() ? outcome.message : "none",
+           pitfall.fix);
   if (control.verdict != bench::Verdict::passed) {
     print_to(stdout, "  The right variant did not pass either: {}\n", control.message);
   }

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "printing.hpp"
+#include "run/nsight.hpp"
 #include "setup.hpp"
-#include "warpgauge/bench/nsight.hpp"
 #include "warpgauge/core/units.hpp"
 
 namespace warpgauge::tools {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "warpgauge/bench/stopwatch.hpp"
+#include "gpu/stopwatch.hpp"
 #include "warpgauge/run.hpp"
 
 namespace warpgauge::tools {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "gpu/stopwatch.hpp"
 #include "interruption.hpp"
 #include "printing.hpp"
 #include "progress.hpp"
 #include "targets.hpp"
-#include "warpgauge/bench/stopwatch.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
 #include "warpgauge/reports/results_folder.hpp"
 

@@ -7,7 +7,7 @@
 #include "printing.hpp"
 #include "progress.hpp"
 #include "warpgauge/bench/formats/input.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::tools {
 namespace {

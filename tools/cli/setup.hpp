@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "warpgauge/bench/process.hpp"
+#include "isolation/process.hpp"
 #include "warpgauge/run.hpp"
 
 namespace warpgauge::tools {

@@ -2,11 +2,12 @@
 #include <filesystem>
 
 #include "build_program.hpp"
+#include "isolation/process.hpp"
+#include "isolation/supervisor.hpp"
 #include "printing.hpp"
 #include "run.hpp"
 #include "targets.hpp"
 #include "warpgauge/bench/catalogue.hpp"
-#include "warpgauge/bench/process.hpp"
 
 namespace warpgauge::tools {
 namespace {

@@ -8,7 +8,7 @@
 #include "progress.hpp"
 #include "setup.hpp"
 #include "targets.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/render.hpp"
 
 namespace warpgauge::tools {
@@ -69,14 +69,14 @@ void refuse_stress_as_workload(const Invocation& call, const Arguments& workload
 }
 
 void print_summary(const core::Results& results) {
-  struct Count {
+  struct Totals {
     int passed = 0;
     double error_share = 0;
     std::set<std::string> paths;
   };
-  std::map<std::string, Count> counts;
+  std::map<std::string, Totals> counts;
   for (const core::Row& row : results.rows) {
-    Count& count = counts[row.id.workload + " " + row.id.variant];
+    Totals& count = counts[row.id.workload + " " + row.id.variant];
     ++count.passed;
     count.error_share = std::max(count.error_share, row.error_share);
     count.paths.insert(row.id.path);

@@ -1,140 +1,124 @@
-// Turns Python's arrays, functions and exceptions into the library's, and back.
+// Turns Python's functions and exceptions into the engine's, and back.
 
 #include <bit>
 #include <exception>
 
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
-#include "arrays/comparison.hpp"
+#include "arrays.hpp"
+#include "frameworks.hpp"
+#include "fronts/arrays.hpp"
 #include "results.hpp"
-#include "warpgauge/bench/supervisor.hpp"
 
 namespace warpgauge::python {
 namespace {
 
-namespace nb = nanobind;
 using namespace bench;
 
-nb::object helper(const char* name) { return nb::module_::import_("warpgauge._calls").attr(name); }
+class ReturnedObject final : public Returned {
+ public:
+  explicit ReturnedObject(nb::object object) : object_(share(std::move(object))) {}
 
-/// Runs Python code. Its exception goes on as one that the library understands, with the original
-/// nested inside. One that is no Exception, such as KeyboardInterrupt, ends the comparison.
-auto in_python(const auto& work) {
-  try {
-    return work();
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_Exception)) std::throw_with_nested(Interrupted(0, "interrupted"));
-    const auto message = nb::cast<std::string>(helper("describe")(error.value()));
-    std::throw_with_nested(std::runtime_error(message));
+  Arrays arrays() const override {
+    return in_python([&] { return to_arrays(helper("_outputs", "of_variant")(*object_)); });
+  }
+
+ private:
+  SharedObject object_;
+};
+
+/// DLPack does not tell pinned memory from the rest, and only a pinned copy is fit for a graph.
+void mark_pinned(Arrays& inputs) {
+  for (Array& input : inputs) {
+    cudaPointerAttributes found{};
+    if (input.memory == Memory::device || input.size() == 0) continue;
+    check(cudaPointerGetAttributes(&found, input.data), "asking where an array is");
+    if (found.type == cudaMemoryTypeHost) input.memory = Memory::pinned;
   }
 }
 
-ElementInfo::Kind kind_of(nb::dlpack::dtype type) {
-  using Code = nb::dlpack::dtype_code;
-  using Kind = ElementInfo::Kind;
-  if (type.lanes != 1) return Kind::other;
-  switch (static_cast<Code>(type.code)) {
-    case Code::Bool:
-      return Kind::boolean;
-    case Code::Int:
-      return Kind::signed_integer;
-    case Code::UInt:
-      return Kind::unsigned_integer;
-    case Code::Float:
-    case Code::Complex:
-      return Kind::floating;
-    case Code::Bfloat:
-      return Kind::bfloat;
-    default:
-      return Kind::other;
-  }
+bool any_is_on_gpu(const Arrays& arrays) {
+  return std::ranges::count(arrays, Memory::device, &Array::memory) > 0;
 }
 
-Array to_array(const std::string& name, nb::handle value) {
-  nb::ndarray<nb::ro> view;
-  if (!nb::try_cast(value, view)) helper("refuse_unreadable")(name, value);
-  nb::ndarray<> writable;
-  const bool is_on_gpu = view.device_type() == nb::device::cuda::value ||
-                         view.device_type() == nb::device::cuda_managed::value;
-  // A complex number is compared as its two parts, along one more dimension.
-  const bool is_complex = view.dtype().code == static_cast<int>(nb::dlpack::dtype_code::Complex);
-  const int parts = is_complex ? 2 : 1;
-  const int bytes = view.dtype().bits * view.dtype().lanes / 8 / parts;
-  if (bytes == 0) throw UsageError(name + " has elements of less than a byte");
-
-  Array array{.name = name,
-              .data = static_cast<std::byte*>(const_cast<void*>(view.data())),
-              .element = element_type(kind_of(view.dtype()), bytes),
-              .memory = is_on_gpu ? Memory::device : Memory::pageable,
-              .is_writable = nb::try_cast(value, writable),
-              .owner = std::make_shared<nb::ndarray<nb::ro>>(view)};
-  for (std::size_t i = 0; i < view.ndim(); ++i) {
-    array.axes.push_back({static_cast<std::int64_t>(view.shape(i)), view.stride(i) * parts});
-  }
-  if (is_complex) array.axes.push_back({parts, 1});
-  return array;
-}
-
-/// From a dict of arrays by their names.
-Arrays to_arrays(const nb::object& named) {
-  Arrays arrays;
-  for (const auto& [name, value] : nb::cast<nb::dict>(named)) {
-    arrays.push_back(to_array(nb::cast<std::string>(name), value));
-  }
-  return arrays;
-}
-
-Returned call_variant(const nb::object& function, const nb::tuple& arguments) {
-  return [returned = in_python([&] { return function(*arguments); })] {
-    return in_python([&] { return to_arrays(helper("output_arrays")(returned, "the variant")); });
-  };
-}
-
-Arrays call_reference(const nb::object& reference, const nb::tuple& arguments,
-                      Precision precision) {
-  return in_python([&] {
-    const nb::object call_in = nb::module_::import_("warpgauge._precision").attr("call_in");
-    const nb::object returned = call_in(precision, reference, arguments);
-    return to_arrays(helper("output_arrays")(returned, "the reference"));
-  });
-}
-
-void add_task(ArrayComparison& comparison, const std::string& name, const nb::tuple& arguments,
-              const nb::dict& variants, const nb::object& reference, std::optional<double> bytes,
-              double flops) {
-  ArrayTask task{
-      .name = name,
-      .inputs = to_arrays(helper("input_arrays")(arguments)),
-      .reference = [=](Precision wanted) { return call_reference(reference, arguments, wanted); },
-      .bytes = bytes,
-      .flops = flops};
-  for (const auto& [variant, function] : variants) {
-    const auto call = [arguments, function = nb::borrow(function)] {
-      return call_variant(function, arguments);
+/// One call of `compare`.
+class PythonComparison : public ArrayComparison {
+ public:
+  PythonComparison(int gpu, std::uintptr_t stream)
+      : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream)) {
+    device = gpu;
+    // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
+    poll = [] {
+      in_python([] {
+        if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+      });
     };
-    task.variants.push_back({nb::cast<std::string>(variant), call});
   }
-  comparison.tasks.push_back(std::move(task));
-}
 
-core::Results run(ArrayComparison& comparison, std::uintptr_t stream) {
-  comparison.stream = std::bit_cast<cudaStream_t>(stream);
-  // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
-  comparison.attend = [] {
-    in_python([] {
-      if (PyErr_CheckSignals() != 0) nb::raise_python_error();
-    });
-  };
-  try {
-    return compare_arrays(comparison);
+  /// `arguments` is an Arguments of _arguments.py.
+  void add_input(const std::string& title, const nb::object& arguments, const nb::dict& variants,
+                 const nb::object& reference, std::optional<double> bytes, double flops) {
+    Arrays inputs = to_arrays(arguments.attr("exported")());
+    if (any_is_on_gpu(inputs)) mark_pinned(inputs);
+    const Rebuild rebuild = [gpu = device, inputs,
+                             held = share(arguments)](const Arguments& copies) {
+      return held->attr("rebuilt")(to_places(copies, inputs, gpu));
+    };
+    ArrayContest contest{title,
+                         {inputs, calling_reference(share(reference), rebuild), tolerance, bytes,
+                          flops, arithmetic}};
+    for (const auto& [variant, function] : variants) {
+      contest.variants.push_back(
+          {nb::cast<std::string>(variant),
+           binding(share(nb::borrow(function)), rebuild, any_is_on_gpu(inputs))});
+    }
+    contests.push_back(std::move(contest));
+  }
+
+  core::Results run() try {
+    const nb::gil_scoped_release others_may_run;
+    return compare_arrays(*this, frameworks_);
   } catch (const std::exception& error) {
     std::rethrow_if_nested(error);
     throw;
   }
-}
+
+  std::optional<Tolerance> tolerance;
+  std::string arithmetic;
+
+ private:
+  /// Makes the tuple of arguments from the engine's copies. It needs the GIL.
+  using Rebuild = std::function<nb::object(const Arguments&)>;
+
+  static decltype(ArrayTask::reference) calling_reference(const SharedObject& reference,
+                                                          const Rebuild& rebuild) {
+    return [=](const Arguments& copies, Precision precision) {
+      return in_python([&] {
+        const nb::object returned =
+            helper("_precision", "call_in")(precision, *reference, rebuild(copies));
+        return to_arrays(helper("_outputs", "of_reference")(returned));
+      });
+    };
+  }
+
+  decltype(ArrayVariant::bind) binding(const SharedObject& function, const Rebuild& rebuild,
+                                       bool on_gpu) {
+    return [=, this](const Arguments& copies) {
+      const SharedObject arguments = in_python([&] { return share(rebuild(copies)); });
+      return [=, this, is_first = true]() mutable {
+        if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
+        auto returned =
+            in_python([&] { return std::make_shared<ReturnedObject>((*function)(**arguments)); });
+        if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
+        if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
+        return returned;
+      };
+    };
+  }
+
+  ImportedFrameworks frameworks_;
+};
 
 /// It is never destroyed, since the frameworks' allocators remember the streams that they have
 /// seen.
@@ -161,19 +145,26 @@ void bind_comparison(nb::module_& module) {
       .value("as_given", Precision::as_given)
       .value("in_float", Precision::in_float)
       .value("in_double", Precision::in_double);
-  nb::class_<ArrayComparison>(module, "Comparison")
-      .def(nb::init<>())
-      .def_rw("name", &ArrayComparison::name)
-      .def_rw("launch", &ArrayComparison::launch)
-      .def_rw("cold_cache", &ArrayComparison::cold_cache)
-      .def_rw("arithmetic", &ArrayComparison::arithmetic)
-      .def_rw("device", &ArrayComparison::device)
-      .def_rw("command_line", &ArrayComparison::command_line)
-      .def("set_tolerance", [](ArrayComparison& comparison, double absolute, double relative,
+  nb::enum_<Stress>(module, "Stress")
+      .value("none", Stress::none)
+      .value("ties", Stress::ties)
+      .value("magnitude", Stress::magnitude)
+      .value("graph", Stress::graph)
+      .value("races", Stress::races);
+  nb::class_<PythonComparison>(module, "Comparison")
+      .def(nb::init<int, std::uintptr_t>())
+      .def_rw("name", &PythonComparison::name)
+      .def_rw("paths", &PythonComparison::paths)
+      .def_rw("launch", &PythonComparison::launch)
+      .def_rw("cold_cache", &PythonComparison::cold_cache)
+      .def_rw("stress", &PythonComparison::stress)
+      .def_rw("arithmetic", &PythonComparison::arithmetic)
+      .def_rw("command_line", &PythonComparison::command_line)
+      .def("set_tolerance", [](PythonComparison& comparison, double absolute, double relative,
                                double ulps) { comparison.tolerance = {absolute, relative, ulps}; })
-      .def("add_task", add_task, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-           nb::arg())
-      .def("run", run);
+      .def("add_input", &PythonComparison::add_input, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+           nb::arg().none(), nb::arg())
+      .def("run", &PythonComparison::run);
   module.def("new_stream", new_stream);
 }
 
@@ -181,6 +172,9 @@ void bind_comparison(nb::module_& module) {
 }  // namespace warpgauge::python
 
 NB_MODULE(_native, module) {
+  // Frameworks and tracebacks keep objects until the interpreter ends, which is no leak of ours.
+  nanobind::set_leak_warnings(false);
   warpgauge::python::bind_results(module);
+  warpgauge::python::bind_allocator(module);
   warpgauge::python::bind_comparison(module);
 }

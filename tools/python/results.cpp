@@ -56,6 +56,7 @@ nb::dict to_dict(const core::Row& row) {
 nb::dict to_dict(const core::Failure& failure) {
   nb::dict fields = to_dict(failure.id);
   fields["status"] = failure.status;
+  fields["cause"] = failure.cause;
   fields["message"] = failure.message;
   return fields;
 }

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "warpgauge/bench/pitfalls.hpp"
+#include "builtin/pitfalls/pitfalls.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 
 // The small workloads that the broken variants get wrong.

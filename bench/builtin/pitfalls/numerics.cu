@@ -58,19 +58,19 @@ std::vector<Exhibit<RowSoftmax>> exhibits() {
        {.name = "softmax-without-maximum",
         .mistake = "It takes exp of the scores themselves, which overflows from 89 on.",
         .fix = "Subtract the row's maximum first.",
-        .symptom = "a step overflows",
+        .cause = Cause::overflow,
         .stress = "magnitude"}},
       {softmax_with<Fault::last_of_ties>,
        {.name = "last-of-ties",
         .mistake = "The search for the maximum uses >=, so the last of equal scores wins.",
         .fix = "Use >, or compare the indices where the scores are equal.",
-        .symptom = "it breaks ties in another way",
+        .cause = Cause::ties,
         .stress = "ties"}},
       {softmax_with<Fault::low_precision>,
        {.name = "half-precision-sum",
         .mistake = "A sum passes through half precision on its way to a float result.",
         .fix = "Accumulate in float.",
-        .symptom = "precision is lost"}},
+        .cause = Cause::wrong_value}},
   };
 }
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "warpgauge/bench/formats/cluster_items.hpp"
-#include "warpgauge/bench/problem.hpp"
+#include "formats/cluster_items.hpp"
+#include "warpgauge/bench/input_file.hpp"
 #include "warpgauge/core/problems/clusters.hpp"
 
 // The parameters, the generated ids and the files that the two cluster workloads share.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cluster_keys.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/reference/cluster_sum.hpp"

@@ -8,7 +8,8 @@
 #include <limits>
 #include <vector>
 
-#include "warpgauge/bench/formats/points.hpp"
+#include "formats/points.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/reference/compact.hpp"
@@ -16,14 +17,14 @@
 namespace warpgauge {
 namespace {
 
-using Point = std::array<float, 3>;
+using Coordinates = std::array<float, 3>;
 
 /// A point that stays, through one coordinate alone or through several, or else one that goes.
-Point finite_point(bool stays, float threshold, Dice& dice) {
+Coordinates finite_point(bool stays, float threshold, Dice& dice) {
   const double span = std::max(1.0, std::abs(double{threshold}));
   const float just_below = std::nextafter(threshold, -HUGE_VALF);
   const std::int64_t high_axes = stays ? 1 + dice.below(7) : 0;
-  Point point{};
+  Coordinates point{};
   for (int axis = 0; axis < 3; ++axis) {
     const double distance = dice.between(0, span);
     const std::array sides{std::min(just_below, static_cast<float>(threshold - distance)),
@@ -54,7 +55,7 @@ struct PointsFile {
 
 /// The index of each kept point. Equal points stay or go together, so the first match is right.
 std::vector<std::int64_t> kept_rows(const Compact::Io<Host>& io) {
-  const auto bits = [](const Point& point) {
+  const auto bits = [](const Coordinates& point) {
     return std::bit_cast<std::array<std::uint32_t, 3>>(point);
   };
   std::vector<std::int64_t> rows;
@@ -81,7 +82,7 @@ struct CompactWorkload : Compact {
 
   static void generate(const Io<Host>& io, const Params& params, Random& random) {
     random.each(params.n, [&](std::int64_t i, Dice& dice) {
-      Point point = finite_point(dice.chance(params.keep), params.threshold, dice);
+      Coordinates point = finite_point(dice.chance(params.keep), params.threshold, dice);
       if (params.values == Values::special) {
         point[dice.below(3)] = special_value(params.threshold, dice);
       }

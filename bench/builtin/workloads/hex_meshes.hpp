@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "warpgauge/bench/formats/hex_mesh.hpp"
+#include "formats/hex_mesh.hpp"
 #include "warpgauge/bench/random.hpp"
 #include "warpgauge/core/problems/hex_skew.hpp"
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "hex_meshes.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/reference/hex_skew.hpp"
@@ -137,9 +138,7 @@ void add_hex_skew(Registry& registry) {
       .variant(
           "tuned", {hex_skew::tuned, hex_skew::tuned_on_cpu},
           {.about = "a grid's cells share their edges and faces; other cells get a thread each",
-           .tunables = {layers}})
-      .variant("direct", hex_skew::direct,
-               {.about = "another name for tuned", .tunables = {layers}, .for_comparison = true});
+           .tunables = {layers}});
 }
 
 }  // namespace warpgauge

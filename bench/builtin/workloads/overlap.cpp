@@ -10,8 +10,9 @@
 
 #include <fmt/format.h>
 
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
-#include "warpgauge/bench/polygon_generator.hpp"
+#include "builtin/workloads/polygon_generator.hpp"
+#include "formats/polygon_pairs.hpp"
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/kernels/overlap_polygon.hpp"

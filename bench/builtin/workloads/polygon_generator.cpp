@@ -1,4 +1,4 @@
-#include "warpgauge/bench/polygon_generator.hpp"
+#include "builtin/workloads/polygon_generator.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,26 +9,26 @@
 #include <span>
 #include <utility>
 
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
+#include "formats/polygon_pairs.hpp"
 
 namespace warpgauge {
 namespace {
 
 using Vertex = Overlap::Vertex;
 using Kind = Overlap::Pairs;
-using Point = std::complex<double>;  // multiplying by one rotates and scales
-using Outline = std::vector<Point>;
+using PlanePoint = std::complex<double>;  // multiplying by one rotates and scales
+using Contour = std::vector<PlanePoint>;
 
 constexpr double full_turn = 2 * std::numbers::pi;
 
-Vertex rounded(Point point) {
+Vertex rounded(PlanePoint point) {
   return {static_cast<float>(point.real()), static_cast<float>(point.imag())};
 }
 
 /// A rotation by 2 atan(t), which needs no sine.
-Point rotation(double t) { return Point(1 - t * t, 2 * t) / (1 + t * t); }
-Point any_direction(Dice& dice) { return std::polar(1.0, full_turn * dice.unit()); }
-Point within(double reach, Dice& dice) {
+PlanePoint rotation(double t) { return PlanePoint(1 - t * t, 2 * t) / (1 + t * t); }
+PlanePoint any_direction(Dice& dice) { return std::polar(1.0, full_turn * dice.unit()); }
+PlanePoint within(double reach, Dice& dice) {
   return {dice.between(-reach, reach), dice.between(-reach, reach)};
 }
 /// Evenly spread over the orders of magnitude between the two.
@@ -45,21 +45,21 @@ class Ovals {
 
   template <class Visit>
   void draw(Dice& dice, const Visit& visit) const {
-    const Point centre = within(0.5, dice);
-    const Point heading = any_direction(dice);
-    const Point first_axis = heading * dice.between(0.5, 1.5);
-    const Point second_axis = Point(-heading.imag(), heading.real()) * dice.between(0.5, 1.5) *
-                              (dice.chance(0.5) ? 1.0 : -1.0);
-    Point sector = 1;
+    const PlanePoint centre = within(0.5, dice);
+    const PlanePoint heading = any_direction(dice);
+    const PlanePoint first_axis = heading * dice.between(0.5, 1.5);
+    const PlanePoint second_axis = PlanePoint(-heading.imag(), heading.real()) *
+                                   dice.between(0.5, 1.5) * (dice.chance(0.5) ? 1.0 : -1.0);
+    PlanePoint sector = 1;
     for (int i = 0; i < corners_; ++i, sector *= step_) {
-      const Point spoke = sector * rotation(dice.between(-jitter_, jitter_));
+      const PlanePoint spoke = sector * rotation(dice.between(-jitter_, jitter_));
       visit(centre + spoke.real() * first_axis + spoke.imag() * second_axis);
     }
   }
 
  private:
   int corners_;
-  Point step_;
+  PlanePoint step_;
   double jitter_;
 };
 
@@ -85,7 +85,7 @@ class HardPair {
         return move_both(magnitude(1, 100, dice_), within(100, dice_));
       case Kind::ulps_apart:
         b_ = a_;
-        for (Point& point : b_) point += within(0x1p-22 * std::abs(point), dice_);
+        for (PlanePoint& point : b_) point += within(0x1p-22 * std::abs(point), dice_);
         return;
       case Kind::barely_rotated:
         b_ = a_;
@@ -119,19 +119,19 @@ class HardPair {
     }
   }
 
-  Outline oval() {
-    Outline outline;
-    Ovals(3 + static_cast<int>(dice_.below(vertices_ - 2))).draw(dice_, [&](Point point) {
+  Contour oval() {
+    Contour outline;
+    Ovals(3 + static_cast<int>(dice_.below(vertices_ - 2))).draw(dice_, [&](PlanePoint point) {
       outline.push_back(point);
     });
     return outline;
   }
 
-  static void move(Outline& outline, Point factor, Point offset) {
-    for (Point& point : outline) point = point * factor + offset;
+  static void move(Contour& outline, PlanePoint factor, PlanePoint offset) {
+    for (PlanePoint& point : outline) point = point * factor + offset;
   }
 
-  void move_both(Point factor, Point offset) {
+  void move_both(PlanePoint factor, PlanePoint offset) {
     move(a_, factor, offset);
     move(b_, factor, offset);
   }
@@ -140,11 +140,12 @@ class HardPair {
   /// edges and each other, and some polygons are segments or points.
   void on_lattice() {
     const auto place = [&](int side) {
-      return Point(static_cast<double>(dice_.below(side)), static_cast<double>(dice_.below(side)));
+      return PlanePoint(static_cast<double>(dice_.below(side)),
+                        static_cast<double>(dice_.below(side)));
     };
-    for (Outline* outline : {&a_, &b_}) {
-      const Point corner = place(3);
-      const Point sides = place(4);
+    for (Contour* outline : {&a_, &b_}) {
+      const PlanePoint corner = place(3);
+      const PlanePoint sides = place(4);
       if (dice_.chance(0.5)) {
         *outline = {corner, corner + sides.real(), corner + sides, corner + sides - sides.real()};
       } else {
@@ -152,38 +153,39 @@ class HardPair {
       }
     }
     const int fineness = dice_.chance(0.5) ? 4 : 1 << 16;
-    move_both((place(fineness) + 1.0) / static_cast<double>(fineness), place(8) - Point(4, 4));
+    move_both((place(fineness) + 1.0) / static_cast<double>(fineness), place(8) - PlanePoint(4, 4));
   }
 
   /// A very small polygon inside the other, or on an edge or a corner of it.
   void speck() {
     const std::array places{(a_[0] + a_[1] + a_[2]) / 3.0, a_[0] + dice_.unit() * (a_[1] - a_[0]),
                             a_[0]};
-    const Point place = places[dice_.below(places.size())];
+    const PlanePoint place = places[dice_.below(places.size())];
     move(b_, magnitude(1e-9, 0.1, dice_), place);
     if (dice_.chance(0.5)) move_both(1, -place);
   }
 
   /// A very thin polygon across the other, or two that are nearly parallel.
   void slivers() {
-    const auto flatten = [&](Outline& outline) {
+    const auto flatten = [&](Contour& outline) {
       const double thickness = magnitude(1e-8, 1e-2, dice_);
-      for (Point& point : outline) point.imag(point.imag() * thickness);
+      for (PlanePoint& point : outline) point.imag(point.imag() * thickness);
     };
     flatten(a_);
     if (dice_.chance(0.5)) {
       flatten(b_);
       move(b_, rotation(magnitude(1e-8, 0.1, dice_)), 0);
     }
-    const std::array headings{Point(1, 0), Point(0, 1), any_direction(dice_), any_direction(dice_)};
+    const std::array headings{PlanePoint(1, 0), PlanePoint(0, 1), any_direction(dice_),
+                              any_direction(dice_)};
     move_both(headings[dice_.below(headings.size())], 0);
   }
 
   /// Each polygon has an edge at the origin that is shorter than the rounding of its other corners.
   void short_edges() {
-    for (Outline* outline : {&a_, &b_}) {
+    for (Contour* outline : {&a_, &b_}) {
       move(*outline, 1, -outline->front());
-      const Point half = ((*outline)[1] - outline->back()) * magnitude(1e-12, 1e-6, dice_);
+      const PlanePoint half = ((*outline)[1] - outline->back()) * magnitude(1e-12, 1e-6, dice_);
       outline->front() = half;
       outline->insert(outline->begin(), -half);
     }
@@ -191,9 +193,9 @@ class HardPair {
 
   /// Stores the hull in either winding and from any corner. Spare slots get repeated vertices, or
   /// the middle of an edge where a float holds that exactly.
-  void store(const Outline& outline, std::span<Vertex> slots) {
+  void store(const Contour& outline, std::span<Vertex> slots) {
     std::vector<formats::Vertex> ring;
-    for (const Point point : outline) ring.push_back({rounded(point).x, rounded(point).y});
+    for (const PlanePoint point : outline) ring.push_back({rounded(point).x, rounded(point).y});
     ring = formats::convex_hull(std::move(ring));
     ring.resize(std::min(ring.size(), slots.size()));
     while (ring.size() < slots.size()) {
@@ -214,7 +216,7 @@ class HardPair {
 
   Dice& dice_;
   int vertices_;
-  Outline a_, b_;
+  Contour a_, b_;
 };
 
 }  // namespace
@@ -236,7 +238,7 @@ void generate_polygon_pairs(View<const Vertex, Host> a, View<const Vertex, Host>
       return HardPair(params.pairs, params.vertices, dice).store(slots(a), slots(b));
     }
     for (auto slot : {slots(a).begin(), slots(b).begin()}) {
-      ovals.draw(dice, [&](Point point) { *slot++ = rounded(point); });
+      ovals.draw(dice, [&](PlanePoint point) { *slot++ = rounded(point); });
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"
 #include "warpgauge/kernels/cpu.hpp"
 #include "warpgauge/reference/ring.hpp"

@@ -9,7 +9,7 @@
 
 #include "common/text.hpp"
 #include "warpgauge/core/error.hpp"
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 
 namespace warpgauge::formats {
 

@@ -1,4 +1,4 @@
-#include "warpgauge/bench/formats/hex_mesh.hpp"
+#include "formats/hex_mesh.hpp"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/messages.hpp"
-#include "warpgauge/core/text.hpp"
+#include "warpgauge/internal/text.hpp"
 
 namespace warpgauge::formats {
 

@@ -1,7 +1,7 @@
 // Rounds a mesh's points to float32 without losing the shape of its cells.
 #pragma once
 
-#include "warpgauge/bench/formats/hex_mesh.hpp"
+#include "formats/hex_mesh.hpp"
 
 namespace warpgauge::formats {
 

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "npy/header.hpp"
-#include "warpgauge/core/atomic_file.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
 
 namespace warpgauge::formats {
 namespace {

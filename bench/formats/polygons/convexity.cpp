@@ -36,7 +36,7 @@ int turn(Vertex a, Vertex b, Vertex c) {
   return largest == terms.rend() ? 0 : sign(*largest);
 }
 
-double distance_to_edge(Vertex point, const Ring& ring, std::size_t edge) {
+double distance_to_edge(Vertex point, const Boundary& ring, std::size_t edge) {
   const Vertex from = ring[edge];
   const Vertex to = ring[(edge + 1) % ring.size()];
   const double dx = double{to[0]} - from[0];
@@ -50,7 +50,7 @@ double distance_to_edge(Vertex point, const Ring& ring, std::size_t edge) {
 /// Whether the ring runs along its hull. Two walkers start at the first vertex of each, and must
 /// go round once while staying within `reach` of each other. Distance from the hull alone would let
 /// a star through. The vertices' order alone would refuse two close ones that rounding has swapped.
-bool follows(const Ring& ring, const Ring& hull, double reach) {
+bool follows(const Boundary& ring, const Boundary& hull, double reach) {
   // While one walker is on the ring's edge i, the other can be on these edges of the hull.
   std::vector<bool> possible(hull.size());
   possible[0] = true;
@@ -67,7 +67,7 @@ bool follows(const Ring& ring, const Ring& hull, double reach) {
 
 }  // namespace
 
-bool is_exactly_convex(const Ring& ring) {
+bool is_exactly_convex(const Boundary& ring) {
   std::array<Vertex, max_polygon_vertices> distinct;
   std::size_t size =
       std::unique_copy(ring.begin(), ring.end(), distinct.begin()) - distinct.begin();
@@ -94,8 +94,8 @@ bool is_exactly_convex(const Ring& ring) {
   return left != right && !doubles_back && extremes == 2;
 }
 
-bool fill_dents(Ring& ring, double depth) {
-  Ring hull = convex_hull(ring);
+bool fill_dents(Boundary& ring, double depth) {
+  Boundary hull = convex_hull(ring);
   for (int winding = 0; winding < 2; ++winding) {
     // The hull's first vertex may be in the ring more than once.
     for (std::size_t start = 0; start < ring.size(); ++start) {
@@ -111,9 +111,9 @@ bool fill_dents(Ring& ring, double depth) {
 }
 
 // This is Andrew's monotone chain.
-Ring convex_hull(Ring vertices) {
+Boundary convex_hull(Boundary vertices) {
   std::ranges::sort(vertices);
-  Ring hull;
+  Boundary hull;
   for (int half = 0; half < 2; ++half) {
     const std::size_t start = hull.size();
     for (const Vertex vertex : vertices) {

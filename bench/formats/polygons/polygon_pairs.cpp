@@ -1,4 +1,4 @@
-#include "warpgauge/bench/formats/polygon_pairs.hpp"
+#include "formats/polygon_pairs.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ double rounding_error(double coordinate) {
 }
 
 /// The longer side of the ring's bounding box.
-double extent(const ExactRing& ring) {
+double extent(const ExactBoundary& ring) {
   double most = 0;
   for (const auto [x, y] : ring) {
     for (const auto [u, v] : ring) most = std::max({most, x - u, y - v});
@@ -32,7 +32,7 @@ double extent(const ExactRing& ring) {
   return most;
 }
 
-bool fits_float32(const ExactRing& ring, Origin origin) {
+bool fits_float32(const ExactBoundary& ring, Origin origin) {
   return std::ranges::all_of(ring, [&](const auto& vertex) {
     return rounding_error(vertex[0] - origin[0]) == 0 && rounding_error(vertex[1] - origin[1]) == 0;
   });
@@ -40,17 +40,17 @@ bool fits_float32(const ExactRing& ring, Origin origin) {
 
 /// What two polygons share lies within the smaller one, so that is where digits count. The pair
 /// moves there if staying would cost that shape more than 8 of float32's 24 bits.
-Origin origin_for(const ExactRing& a, const ExactRing& b) {
+Origin origin_for(const ExactBoundary& a, const ExactBoundary& b) {
   // Near the end of float32's range, a moved vertex might pass it.
   if (std::max(largest(a, magnitude), largest(b, magnitude)) > 1e38) return {};
-  const ExactRing& smaller = a.empty() || (!b.empty() && extent(b) < extent(a)) ? b : a;
+  const ExactBoundary& smaller = a.empty() || (!b.empty() && extent(b) < extent(a)) ? b : a;
   if (largest(smaller, magnitude) <= 256 * extent(smaller)) return {};
   const auto is_exact_at = [&](Origin at) { return fits_float32(a, at) && fits_float32(b, at); };
   return is_exact_at({}) && !is_exact_at(smaller.front()) ? Origin{} : smaller.front();
 }
 
 /// How deep a dent may be, and still come from rounding.
-double deepest_dent(const ExactRing& exact, const Ring& rounded, Origin origin) {
+double deepest_dent(const ExactBoundary& exact, const Boundary& rounded, Origin origin) {
   constexpr double ulps = 8 * 0x1p-23;
   // The file may have been written from float32. But far from the origin that would excuse a notch
   // as deep as the polygon is wide, so only a small share of its size is allowed.
@@ -59,15 +59,15 @@ double deepest_dent(const ExactRing& exact, const Ring& rounded, Origin origin) 
   return is_unrounded ? in_file : std::max(in_file, ulps * largest(rounded, magnitude));
 }
 
-ExactRing read_ring(const CsvRows& rows, std::size_t column) try {
+ExactBoundary read_ring(const CsvRows& rows, std::size_t column) try {
   return parse_wkt(rows.field(column));
 } catch (const SyntaxError& error) {
   rows.refuse_field(column, error.what());
 }
 
 /// Returns false if the polygon is not convex.
-bool append_polygon(Polygons& polygons, const ExactRing& exact, Origin origin) {
-  Ring ring;
+bool append_polygon(Polygons& polygons, const ExactBoundary& exact, Origin origin) {
+  Boundary ring;
   ring.reserve(exact.size());
   for (const auto [x, y] : exact) {
     ring.push_back({static_cast<float>(x - origin[0]), static_cast<float>(y - origin[1])});
@@ -87,8 +87,8 @@ PolygonPairs parse_polygon_pairs(Input input, Placement placement) {
   CsvRows rows(input, {{"a", "b"}, looks_like_wkt});
   PolygonPairs pairs;
   while (rows.next()) {
-    const ExactRing a = read_ring(rows, 0);
-    const ExactRing b = read_ring(rows, 1);
+    const ExactBoundary a = read_ring(rows, 0);
+    const ExactBoundary b = read_ring(rows, 1);
     const Origin origin = placement == Placement::near_origin ? origin_for(a, b) : Origin{};
     if (!append_polygon(pairs.a, a, origin)) rows.refuse_field(0, not_convex);
     if (!append_polygon(pairs.b, b, origin)) rows.refuse_field(1, not_convex);

@@ -33,7 +33,7 @@ double parse_coordinate(std::string_view word) {
 }
 
 /// Appends x and y, and passes over any z and m. Returns how many coordinates there were.
-int read_vertex(Cursor& text, ExactRing& ring) {
+int read_vertex(Cursor& text, ExactBoundary& ring) {
   const auto is_word_end = [](char c) { return is_space(c) || c == ',' || c == ')'; };
   for (double& coordinate : ring.emplace_back()) {
     const std::string_view word = text.take_until(is_word_end);
@@ -53,10 +53,10 @@ int read_vertex(Cursor& text, ExactRing& ring) {
   return coordinates;
 }
 
-ExactRing read_polygon(Cursor& text) {
+ExactBoundary read_polygon(Cursor& text) {
   text.expect("(");
   text.expect("(");
-  ExactRing ring;
+  ExactBoundary ring;
   ring.reserve(max_polygon_vertices + 2);
   const int coordinates = read_vertex(text, ring);
   while (ring.size() <= max_polygon_vertices + 1 && text.accept(",")) {
@@ -106,12 +106,12 @@ bool looks_like_wkt(std::string_view text) {
   return read_tag(cursor) != Tag::other && (cursor.accept("EMPTY") || cursor.accept("("));
 }
 
-ExactRing parse_wkt(std::string_view text) {
+ExactBoundary parse_wkt(std::string_view text) {
   const std::string plain = with_plain_spaces(text);
   Cursor cursor(plain);
   const Tag tag = read_tag(cursor);
   if (tag == Tag::other) cursor.fail("POLYGON");
-  ExactRing ring;
+  ExactBoundary ring;
   if (!cursor.accept("EMPTY")) {
     // GIS programs export a whole layer as MULTIPOLYGON, its single polygons included.
     const bool multi = tag == Tag::multipolygon;

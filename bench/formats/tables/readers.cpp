@@ -1,8 +1,8 @@
 // The readers of tables of numbers, which may each be CSV or .npy.
+#include "formats/cluster_items.hpp"
+#include "formats/points.hpp"
 #include "tables/number_table.hpp"
-#include "warpgauge/bench/formats/cluster_items.hpp"
 #include "warpgauge/bench/formats/columns.hpp"
-#include "warpgauge/bench/formats/points.hpp"
 
 namespace warpgauge::formats {
 namespace {

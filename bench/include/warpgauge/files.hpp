@@ -4,4 +4,4 @@
 
 #include "warpgauge/bench/formats/columns.hpp"
 #include "warpgauge/bench/formats/npy.hpp"
-#include "warpgauge/bench/problem.hpp"
+#include "warpgauge/bench/input_file.hpp"

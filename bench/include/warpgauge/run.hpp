@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "warpgauge/bench/plan.hpp"
-#include "warpgauge/bench/supervisor.hpp"
 
 // Runs and verifies cases, as the commands of the same names do. These calls print nothing and
 // write no results: they return them.

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "warpgauge/bench/registrars.hpp"
+#include "warpgauge/bench/workload.hpp"
 #ifdef __CUDACC__
 #include "warpgauge/kernels/launch.cuh"
 #endif

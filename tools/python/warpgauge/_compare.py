@@ -2,19 +2,34 @@
 
 import math
 import numbers
+import os
 import shlex
 import sys
-from collections.abc import Callable, Collection, Mapping
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from warpgauge import _native
-from warpgauge._calls import gpu_of, input_arrays
-from warpgauge._streams import shared_stream
+from warpgauge._arguments import Arguments
+from warpgauge._frameworks import shared_stream
 
-Arguments = tuple[Any, ...]
+Values = tuple[Any, ...]
 Amount = float | Callable[..., float]
+GpuPath = Literal["device", "pinned", "pageable"]
+
+# Comparisons take turns, since one would disturb the other's times and its captures.
+_turn = threading.RLock()
+
+
+def _reset_turn() -> None:
+    global _turn
+    _turn = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_reset_turn)
 
 
 @dataclass(frozen=True)
@@ -30,22 +45,24 @@ class Tolerance:
 
 def compare(
     variants: Mapping[str, Callable[..., Any]],
-    inputs: Arguments | Mapping[str, Arguments],
+    inputs: Values | Mapping[str, Values],
     reference: Callable[..., Any],
     *,
     name: str = "compare",
     tolerance: Tolerance | float | None = None,
+    paths: GpuPath | Sequence[GpuPath] = "device",
     launch: Literal["single", "stream", "graph"] = "single",
     cache: Literal["cold", "warm"] | None = None,
     bytes: Amount | None = None,
     flops: Amount | None = None,
     arithmetic: Literal["f32", "f64", "tf32", "f16", "bf16"] | None = None,
     stream: int | None = None,
+    _stress: str = "none",
 ) -> _native.Results:
     """Checks each variant against the reference on each input, and times those that are right.
 
     A variant that is wrong or raises an exception is in the results' `failures`, and has no time.
-    The input arrays hold other values for some of the checks, and are put back afterwards.
+    Variants and the reference get copies of the input arrays, which themselves are only read.
 
     Args:
         variants: Functions by their names. Each returns an array or a tuple of arrays. Speed-ups
@@ -55,6 +72,8 @@ def compare(
         name: The workload's name in the results.
         tolerance: By default, it is derived from the reference's own rounding error. A number is
             both an absolute and a relative tolerance.
+        paths: For arrays on the GPU. "pinned" and "pageable" add the trip from that kind of host
+            memory and back to the time.
         launch: Whether a sample is one call, many calls back to back, or many from a CUDA graph.
         cache: By default, cold for single calls. Batches always have a warm one.
         bytes: The fewest that a call must read and write, or a function of the arguments that says
@@ -76,32 +95,42 @@ def compare(
         raise TypeError(f"stream must be a stream's handle, which is an int, not {stream!r}")
     named_inputs = _named_inputs(inputs)
 
-    comparison = _native.Comparison()
-    comparison.name = name
-    comparison.launch = _native.Launch[launch]
-    if cache is not None:
-        comparison.cold_cache = cache == "cold"
-    comparison.arithmetic = arithmetic or ""
-    comparison.command_line = _script_name()
-    if tolerance is not None:
-        if not isinstance(tolerance, Tolerance):
-            tolerance = Tolerance(tolerance, tolerance)
-        parts = (tolerance.absolute, tolerance.relative, tolerance.ulps)
-        comparison.set_tolerance(*(_checked("tolerance", part) for part in parts))
-
-    def run(handle: int) -> _native.Results:
-        for title, arguments in named_inputs.items():
-            moved = None if bytes is None else _amount("bytes", bytes, arguments)
-            operations = _amount("flops", flops or 0, arguments)
-            comparison.add_task(title, arguments, dict(variants), reference, moved, operations)
-        return comparison.run(handle)
-
     device = _only_gpu(named_inputs.values())
-    if device is None:
-        return run(0)
-    comparison.device = device
-    with shared_stream(device, stream, captures=launch == "graph") as handle:
-        return run(handle)
+    path_names = _path_names(paths, device)
+    if tolerance is not None and not isinstance(tolerance, Tolerance):
+        tolerance = Tolerance(tolerance, tolerance)
+
+    captures = "graph" in (launch, _stress)
+    on_stream = nullcontext(0) if device is None else shared_stream(device, stream, captures)
+    with _turn, on_stream as handle:
+        comparison = _native.Comparison(device or 0, handle)
+        comparison.name = name
+        comparison.paths = path_names
+        comparison.launch = _native.Launch[launch]
+        comparison.stress = _native.Stress[_stress]
+        comparison.arithmetic = arithmetic or ""
+        comparison.command_line = _script_name()
+        if cache is not None:
+            comparison.cold_cache = cache == "cold"
+        if tolerance is not None:
+            parts = (tolerance.absolute, tolerance.relative, tolerance.ulps)
+            comparison.set_tolerance(*(_checked("tolerance", part) for part in parts))
+        for title, values in named_inputs.items():
+            moved = None if bytes is None else _amount("bytes", bytes, values)
+            work = _amount("flops", flops or 0, values)
+            comparison.add_input(title, Arguments(values), dict(variants), reference, moved, work)
+        return comparison.run()
+
+
+def _path_names(paths: str | Sequence[str], device: int | None) -> list[str]:
+    names = list(dict.fromkeys([paths] if isinstance(paths, str) else paths))
+    if not names:
+        raise ValueError("paths is empty")
+    for name in names:
+        _require_choice("paths", name, get_args(GpuPath))
+        if name != "device" and device is None:
+            raise ValueError(f"the path {name!r} takes arrays to the GPU, so put the inputs there")
+    return names
 
 
 def _require_choice(what: str, value: object, choices: Collection[object]) -> None:
@@ -119,7 +148,7 @@ def _require_names(what: str, named: object) -> None:
             raise ValueError(f"{what}: a name must be a line of text, not {name!r}")
 
 
-def _named_inputs(inputs: Arguments | Mapping[str, Arguments]) -> dict[str, Arguments]:
+def _named_inputs(inputs: Values | Mapping[str, Values]) -> dict[str, Values]:
     if isinstance(inputs, Mapping):
         _require_names("inputs", inputs)
     named = dict(inputs) if isinstance(inputs, Mapping) else {"": inputs}
@@ -128,14 +157,13 @@ def _named_inputs(inputs: Arguments | Mapping[str, Arguments]) -> dict[str, Argu
         if not isinstance(arguments, tuple):
             kind = type(arguments).__name__
             raise TypeError(f"{what} must be a tuple of arguments, such as (x,), not {kind}")
-        if not input_arrays(arguments):
+        if not Arguments(arguments).exported():
             raise ValueError(f"{what} has no array that DLPack can carry among its arguments")
     return named
 
 
-def _only_gpu(inputs: Collection[Arguments]) -> int | None:
-    arrays = [array for arguments in inputs for array in input_arrays(arguments).values()]
-    gpus = {gpu for array in arrays if (gpu := gpu_of(array)) is not None}
+def _only_gpu(inputs: Collection[Values]) -> int | None:
+    gpus = {gpu for values in inputs for gpu in Arguments(values).gpus()}
     if len(gpus) > 1:
         raise ValueError(f"the inputs must be on one GPU, but are on {sorted(gpus)}")
     return min(gpus, default=None)
@@ -147,7 +175,7 @@ def _checked(what: str, value: object) -> float:
     return float(value)
 
 
-def _amount(what: str, amount: Amount, arguments: Arguments) -> float:
+def _amount(what: str, amount: Amount, arguments: Values) -> float:
     return _checked(what, amount(*arguments) if callable(amount) else amount)
 
 

@@ -3,13 +3,15 @@ import os
 from collections.abc import Callable
 from typing import Any, Literal, TypedDict, type_check_only
 
+from warpgauge._arguments import Arguments
+
 @type_check_only
 class Case(TypedDict):
     variant: str
     input: str
     shape: str
     type: str
-    path: Literal["device", "cpu"]
+    path: Literal["device", "pinned", "pageable", "cpu"]
     launch: Literal["single", "stream", "graph"]
     cache: Literal["cold", "warm"]
 
@@ -29,6 +31,7 @@ class Row(Case):
 @type_check_only
 class Failure(Case):
     status: Literal["wrong", "crashed"]
+    cause: str
     message: str
 
 @type_check_only
@@ -57,24 +60,41 @@ class Precision(enum.Enum):
     in_float = 1
     in_double = 2
 
+class Stress(enum.Enum):
+    none = 0
+    ties = 3
+    graph = 4
+    races = 5
+    magnitude = 8
+
+class Allocator:
+    @property
+    def device(self) -> int: ...
+    def allocate(self, bytes: int, element_bytes: int, on_gpu: bool, /) -> Any | None: ...
+    def serve_numpy(self) -> object: ...
+
 class Comparison:
     name: str
+    paths: list[str]
+    stress: Stress
     launch: Launch
     cold_cache: bool | None
     arithmetic: str
-    device: int
     command_line: str
+    def __init__(self, device: int, stream: int, /) -> None: ...
     def set_tolerance(self, absolute: float, relative: float, ulps: float, /) -> None: ...
-    def add_task(
+    def add_input(
         self,
         name: str,
-        arguments: tuple[Any, ...],
+        arguments: Arguments,
         variants: dict[str, Callable[..., Any]],
         reference: Callable[..., Any],
         bytes: float | None,
         flops: float,
         /,
     ) -> None: ...
-    def run(self, stream: int, /) -> Results: ...
+    def run(self) -> Results: ...
 
 def new_stream(device: int, /) -> int: ...
+def restore_numpy(handler: object, /) -> None: ...
+def allocate_for_graph(bytes: int, device: int, /) -> Any: ...

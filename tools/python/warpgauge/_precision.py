@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from warpgauge._calls import is_array
+from warpgauge._arguments import is_array, map_arrays
 from warpgauge._native import Precision
 
 _WIDER = dict.fromkeys(["bfloat16", "float16", "float32"], "float64") | {"complex64": "complex128"}
@@ -61,13 +61,13 @@ def call_in(precision: Precision, reference: Callable[..., Any], arguments: tupl
     if precision is Precision.as_given:
         return reference(*arguments)
     if precision is Precision.in_double:
-        wide = [_cast(value, _WIDER) for value in arguments]
+        wide = map_arrays(arguments, lambda array, _name: _cast(array, _WIDER))
         try:
             return reference(*wide)
         except RuntimeError:
             # PyTorch does not multiply these by narrower tensors, such as a module's weights.
             with _torch_casting(_WIDER):
                 return reference(*wide)
-    narrow = [_kept_narrow(_cast(value, _NARROWER)) for value in arguments]
+    narrow = map_arrays(arguments, lambda array, _name: _kept_narrow(_cast(array, _NARROWER)))
     with _torch_casting(_NARROWER):
         return reference(*narrow)

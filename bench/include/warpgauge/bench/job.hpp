@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -46,6 +48,27 @@ struct Settings {
   bool measures_ceilings = true;     // without them, rows have no limit
 };
 
+/// How cases are kept from harming the run.
+struct Isolation {
+  /// False runs cases in this process, for debuggers and profilers: then a crash ends the run, and
+  /// nothing times out.
+  bool enabled = true;
+  double timeout_seconds = 120;
+  /// A command that workers start under, such as a sanitizer.
+  std::vector<std::string> launcher{};
+  /// Called often while a worker is busy. It may throw, to end the run.
+  std::function<void()> while_waiting{};
+  /// The program whose workers run the cases, with its own workloads. By default, this one.
+  std::string program{};
+};
+
+/// A signal from outside, such as Ctrl-C or a scheduler's, has ended the run. No case is to blame.
+struct Interrupted : std::runtime_error {
+  Interrupted(int number, const std::string& message)
+      : std::runtime_error(message), signal(number) {}
+  int signal;
+};
+
 /// When sampling stops, if the median is not known well enough before.
 struct SamplingLimits {
   double min_seconds = 0;
@@ -65,7 +88,7 @@ struct Case {
   double seconds = 0;
   Launch launch = Launch::single;
   core::Kind kind = core::Kind::workload;
-  // `verify` poisons these before each call. It zeroes one instead to find a failure's cause.
+  // These are poisoned before a checked call. Zeroing one instead may find a failure's cause.
   bool dirty_shared_memory = true;
   bool dirty_variables = true;  // registers and local memory
 };
@@ -100,21 +123,47 @@ struct Job {
 /// How a case ended. `unsupported` and `out_of_memory` are skips, and the middle three failures.
 enum class Verdict { passed, wrong, crashed, timeout, unsupported, out_of_memory };
 
-/// What gave a wrong result away. Two failures that differ in this are taken for different bugs.
-enum class Symptom {
-  other,
+/// Why a case failed. Two failures that differ in this are taken for different bugs.
+enum class Cause {
+  none,
+  // What a check saw.
   wrong_value,
+  wrong_shape,
+  wrong_type,
   unwritten,
   out_of_bounds,
   changed_input,
+  later_call,
   stale_answer,
   wrong_stream,
+  exception,
+  cannot_launch,
+  gpu_fault,
+  trap,
+  process_died,
+  timeout,
+  sanitizer,
+  // A condition without which the case passes.
+  unset_shared_memory,
+  unset_variable,
+  misaligned,
+  read_past_end,
+  read_before_start,
+  ties,
+  overflow,
+  race,
+  not_capturable,
+  wrong_in_graph,
+  launch_limit,
+  deadlock,
+  index_overflow,
+  long_dimension,
 };
 
 struct Outcome {
   Verdict verdict = Verdict::passed;
   std::string message{};
-  Symptom symptom = Symptom::other;
+  Cause cause = Cause::none;
   std::vector<core::Row> rows{};  // one for each repetition of a case that passed
 
   bool failed() const {

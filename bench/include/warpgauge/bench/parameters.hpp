@@ -19,10 +19,6 @@ using ParamTexts = std::vector<std::pair<std::string, std::string>>;
 /// Reads "n=2^20 keep=0.5". A word with no = is a UsageError.
 ParamTexts parse_param_texts(std::string_view text);
 
-/// The first release's names for the two above.
-using Given = ParamTexts;
-inline ParamTexts parse_given(std::string_view text) { return parse_param_texts(text); }
-
 /// Reads 1000000, 1e6 or 2^20. `what` names the value in the error.
 std::int64_t parse_integer(std::string_view text, std::string_view what);
 

@@ -58,10 +58,6 @@ struct ExperimentInfo {
 /// The registry's workloads, and then `transfer` and `alloc`.
 std::vector<ExperimentInfo> list_experiments(const Registry& registry);
 
-// The earlier names of the two above.
-using Offer = ExperimentInfo;
-inline std::vector<Offer> offers(const Registry& registry) { return list_experiments(registry); }
-
 /// The paths on which a variant can run.
 std::vector<std::string> paths_of(const VariantEntry& variant);
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "warpgauge/bench/problem.hpp"
+#include "warpgauge/bench/input_file.hpp"
 #include "warpgauge/bench/suite.hpp"
 #include "warpgauge/bench/variant.hpp"
 
@@ -20,10 +20,8 @@ struct ParameterInfo {
   std::string name;
   std::string help;
   Parameter::Type type;
-  core::Value standard;  // Read it through default_value().
+  core::Value default_value;
   std::vector<std::string> choices;
-
-  const core::Value& default_value() const { return standard; }
 };
 
 /// A registered workload. `make` takes the parameters, and the input file if there is one.
@@ -31,7 +29,8 @@ struct WorkloadEntry {
   std::string name;
   std::string about;
   detail::WorkloadKey key;  // how a user's variant finds its workload
-  std::function<std::unique_ptr<Problem>(const ParamTexts&, const std::filesystem::path&)> make;
+  std::function<std::unique_ptr<WorkloadProblem>(const ParamTexts&, const std::filesystem::path&)>
+      make;
   bool reads_files = false;  // It has a `load`. Any workload reads a folder of .npy files.
   std::vector<ParameterInfo> parameters{};
   Presets presets{};

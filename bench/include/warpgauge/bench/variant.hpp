@@ -2,14 +2,19 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <typeindex>
 #include <vector>
 
-#include "warpgauge/bench/erased_problem.hpp"
+#include "warpgauge/detail/workload_problem.hpp"
 
 namespace warpgauge {
+
+namespace bench {
+class Returned;
+}
 
 class Registry;
 struct WorkloadEntry;
@@ -44,8 +49,11 @@ struct VariantOptions {
   bool sequential_chunks = false;
 };
 
+/// The one way in which the engine calls a variant. It fills the outputs among the views and
+/// returns null, or it allocates its outputs and returns them.
 template <class Space>
-using ErasedVariant = std::function<void(const Problem&, const RawViews&, Context<Space>&)>;
+using ErasedVariant = std::function<std::shared_ptr<bench::Returned>(
+    const Problem&, const RawViews&, Context<Space>&)>;
 
 /// A registered variant. Either function may be empty.
 struct VariantEntry {
@@ -57,8 +65,6 @@ struct VariantEntry {
 };
 
 namespace detail {
-
-class WorkloadProblem;
 
 /// A workload in one of its element types. `element` is null if it has no choice of them.
 struct ProblemType {

@@ -24,8 +24,3 @@ std::string to_text(const Params& params, std::string_view separator = " ");
 const Value* find(const Params& params, std::string_view name);
 
 }  // namespace warpgauge::core
-
-// The reports are written in these terms, and programs may still name them as `reports::Row`.
-namespace warpgauge::reports {
-using namespace core;
-}

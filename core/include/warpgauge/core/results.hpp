@@ -143,6 +143,7 @@ struct Failure {
   std::string message;
   std::string reproduce{};  // a shell command
   int machine = 0;
+  std::string cause{};  // such as "out-of-bounds"; docs/checks.md lists them
 };
 
 /// A case that could not run, which is not a failure.

@@ -23,7 +23,4 @@ void with_thrust(Io<Space> io, const Params& params, Context<Space>& context);
 /// this one.
 void tuned(Io<Device> io, const Params& params, Context<Device>& context);
 
-/// Another name for `tuned`.
-void direct(Io<Device> io, const Params& params, Context<Device>& context);
-
 }  // namespace warpgauge::hex_skew

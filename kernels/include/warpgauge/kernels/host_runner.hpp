@@ -9,7 +9,7 @@
 
 #include "warpgauge/core/buffers.hpp"
 #include "warpgauge/core/context.hpp"
-#include "warpgauge/kernels/pipeline/chunking.hpp"
+#include "warpgauge/detail/chunking.hpp"
 
 namespace warpgauge {
 

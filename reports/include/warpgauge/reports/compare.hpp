@@ -15,21 +15,21 @@ struct CompareOptions {
   std::vector<std::string> workloads{};
   std::vector<std::string> variants{};
   std::vector<std::string> paths{};
-  Params params{};  // a name that is repeated may have any of its values
+  core::Params params{};  // a name that is repeated may have any of its values
 };
 
 /// What became of a case. It is `same` unless its time moved past the threshold and the noise.
-enum class Outcome { same, slower, faster, added, gone, now_failing, still_failing, fixed };
+enum class Fate { same, slower, faster, added, gone, now_failing, still_failing, fixed };
 
 /// One case in both runs.
 struct CaseChange {
-  CaseId id;
-  Outcome outcome = Outcome::same;
+  core::CaseId id;
+  Fate outcome = Fate::same;
   bool gates = false;      // whether a bad outcome here fails the comparison
   double old_seconds = 0;  // zero where there is no time
   double new_seconds = 0;
   double change = 0;                 // in time: 0.1 is 10% slower
-  Interval interval{};               // for the change: 95%, widened by what moves between runs
+  core::Interval interval{};         // for the change: 95%, widened by what moves between runs
   std::string detail{};              // a failure's message, why a case is gone, or the rows' flags
   std::vector<std::string> flags{};  // of either run's rows, if both have a time
 
@@ -49,7 +49,7 @@ struct Comparison {
 
 /// Compares two separate runs, case by case.
 /// A threshold below zero, or a selection that matches no case, is a UsageError.
-Comparison compare_results(const Results& old_run, const Results& new_run,
+Comparison compare_results(const core::Results& old_run, const core::Results& new_run,
                            const CompareOptions& options);
 
 /// The same gate, for runs whose samples two programs took in turns on one card. It resolves much
@@ -59,7 +59,7 @@ Comparison compare_results(const Results& old_run, const Results& new_run,
 /// buffers. Sample i of a row pairs with sample i of the same repetition in the other run. Rows and
 /// samples past the end of the shorter run are ignored. One repetition of 30 pairs is enough for a
 /// steady case, and more repetitions narrow the interval.
-Comparison compare_paired(const Results& old_run, const Results& new_run,
+Comparison compare_paired(const core::Results& old_run, const core::Results& new_run,
                           const CompareOptions& options);
 
 /// For a terminal, with the verdict last.

@@ -3,14 +3,14 @@
 #include <filesystem>
 #include <string>
 
-#include "warpgauge/core/json.hpp"
+#include "warpgauge/core/results.hpp"
 
 namespace warpgauge::reports {
 
 /// The text of results.json.
-std::string results_text(const Results& results);
+std::string results_text(const core::Results& results);
 
 /// Takes a results.json or a folder that holds one. Anything else is a UsageError that says why.
-Results read_results(const std::filesystem::path& path);
+core::Results read_results(const std::filesystem::path& path);
 
 }  // namespace warpgauge::reports

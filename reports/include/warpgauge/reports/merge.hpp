@@ -11,12 +11,12 @@ namespace warpgauge::reports {
 /// One results file to merge.
 struct MergeInput {
   std::string name;  // for messages: the file's path
-  Results results;
+  core::Results results;
 };
 
 /// The joined results, and what a user should know about them.
 struct Merged {
-  Results results;
+  core::Results results;
   std::vector<std::string> warnings;  // such as which shards are missing; also in results.notes
 };
 

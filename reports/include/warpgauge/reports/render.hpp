@@ -18,23 +18,23 @@ struct ReportOptions {
 
 /// Throws a UsageError if no run has the baseline. Rendering does not: it falls back on the
 /// default.
-void check_baseline(std::span<const Results> runs, const ReportOptions& options);
+void check_baseline(std::span<const core::Results> runs, const ReportOptions& options);
 
 /// A table for each workload, with break-even, failures and what was skipped, for a terminal.
-std::string render_tables(const Results& results, const ReportOptions& options);
+std::string render_tables(const core::Results& results, const ReportOptions& options);
 
 /// The same tables as a fragment of HTML with no styles, for a notebook.
-std::string render_html_tables(const Results& stored, const ReportOptions& options);
+std::string render_html_tables(const core::Results& stored, const ReportOptions& options);
 
 /// A line for each case, for a spreadsheet.
-std::string render_csv(std::span<const Results> runs, const ReportOptions& options);
+std::string render_csv(std::span<const core::Results> runs, const ReportOptions& options);
 
 /// JUnit XML, with a test for each case. A partial run gets one more, which is an error.
-std::string render_junit(const Results& stored);
+std::string render_junit(const core::Results& stored);
 
 /// Writes report.html, report.md with its charts, and results.csv. A file that is in the way, and
 /// that warpgauge did not write, is renamed as in report.kept.md, with a line on standard error.
-void write_reports(std::span<const Results> runs, const std::filesystem::path& folder,
+void write_reports(std::span<const core::Results> runs, const std::filesystem::path& folder,
                    const ReportOptions& options);
 
 }  // namespace warpgauge::reports

@@ -19,13 +19,13 @@ class ResultsFolder {
   ResultsFolder& operator=(const ResultsFolder&) = delete;
 
   /// Reads the stored results, which later saves will replace.
-  Results take_over();
+  core::Results take_over();
   /// Whether the file holds this run's results, and not an earlier run's.
   bool is_ours() const { return is_ours_; }
 
   /// The first save keeps an earlier run's file as results.previous.json, and any other file as
   /// results.kept.json.
-  void save(const Results& results);
+  void save(const core::Results& results);
 
   const std::filesystem::path& file() const { return file_; }
 

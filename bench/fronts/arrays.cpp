@@ -1,0 +1,176 @@
+#include "fronts/arrays.hpp"
+
+#include <algorithm>
+#include <ctime>
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "fronts/array_host.hpp"
+#include "problem/array_answer.hpp"
+#include "problem/case_failure.hpp"
+#include "problem/cause.hpp"
+#include "problem/fresh_input.hpp"
+#include "trial/controls.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+bool is_on_gpu(const ArrayContest& contest) {
+  return std::ranges::count(contest.task.inputs, Memory::device, &Array::memory) > 0;
+}
+
+bool declares_work(const ArrayContest& contest) {
+  return contest.task.bytes || contest.task.flops > 0;
+}
+
+Settings settings_for(const ArrayComparison& comparison) {
+  return {.wants_gpu = std::ranges::any_of(comparison.contests, is_on_gpu),
+          .device = comparison.device,
+          .cold_cache = comparison.cold_cache.value_or(comparison.launch == Launch::single),
+          .measures_ceilings = std::ranges::any_of(comparison.contests, declares_work)};
+}
+
+class ComparisonRun {
+ public:
+  ComparisonRun(const ArrayComparison& comparison, Framework& framework)
+      : comparison_(comparison), framework_(framework), session_(settings_for(comparison)) {}
+
+  core::Results run() {
+    results_.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
+    results_.command_line = comparison_.command_line;
+    if (session_.settings().wants_gpu) {
+      session_.gpu();  // This says why, if the GPU cannot be used.
+      drain_device();
+    }
+    session_.calibrated();
+    session_.calibrate_events();
+    if (comparison_.launch != Launch::single &&
+        !std::ranges::all_of(comparison_.contests, is_on_gpu)) {
+      note("Arrays on the host take single calls, whatever the launch mode.");
+    }
+    for (const ArrayContest& contest : comparison_.contests) run_contest(contest);
+    results_.machines = {session_.inventory().machine};
+    return std::move(results_);
+  }
+
+ private:
+  void note(const std::string& text) {
+    if (std::ranges::count(results_.notes, text) == 0) results_.notes.push_back(text);
+  }
+
+  /// For each path, a case for each variant.
+  std::vector<std::vector<Case>> cases_of(const ArrayContest& contest) {
+    const core::Params params = ArrayProblem(session_.memory(), contest.task).params;
+    const bool on_gpu = is_on_gpu(contest);
+    const bool is_cold =
+        on_gpu ? session_.settings().cold_cache : comparison_.cold_cache.value_or(true);
+    const std::vector<std::string> host_paths{std::string(core::cpu_path.name)};
+    std::vector<std::vector<Case>> all;
+    for (const std::string& path : on_gpu ? comparison_.paths : host_paths) {
+      all.emplace_back();
+      for (const ArrayVariant& variant : contest.variants) {
+        Case& chosen = all.back().emplace_back(Case{.id = {.workload = comparison_.name,
+                                                           .variant = variant.name,
+                                                           .path = path,
+                                                           .params = params,
+                                                           .input = contest.name,
+                                                           .cache = is_cold ? "cold" : "warm"}});
+        set_launch(chosen, comparison_.launch);
+      }
+    }
+    return all;
+  }
+
+  void run_contest(const ArrayContest& contest) {
+    std::optional<ArrayHost> host;
+    if (!lasting_fault(session_)) host.emplace(session_, framework_, contest, comparison_.poll);
+    for (const std::vector<Case>& rivals : cases_of(contest)) {
+      std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
+      if (host) outcomes = run_rivals(*host, rivals);
+      for (std::size_t i = 0; i < rivals.size(); ++i) {
+        record_ending(results_, rivals[i].id, outcomes[i]);
+        for (const core::Row& row : outcomes[i].rows) {
+          results_.rows.push_back(row);
+          note_weak_checks(host->plain_job(), row);
+        }
+      }
+    }
+  }
+
+  /// Nothing here outlives a fault in a kernel, and a failed variant cannot be started afresh. So
+  /// each one first runs alone, and those that passed are then timed again in turns.
+  std::vector<Outcome> run_rivals(ArrayHost& host, const std::vector<Case>& rivals) {
+    const bool takes_turns =
+        rivals.size() > 1 && !session_.instrumented() && comparison_.stress == Stress::none;
+    const Job in_full{.experiment = comparison_.name, .stress = comparison_.stress};
+    Job briefly = in_full;
+    briefly.limits.cap_seconds = 0.01;
+
+    std::vector<Outcome> outcomes;
+    std::vector<Entrant> passed;
+    for (const Case& chosen : rivals) {
+      outcomes.push_back(run_alone(host, takes_turns ? briefly : in_full, chosen));
+      if (outcomes.back().verdict == Verdict::passed) passed.push_back({&host, &in_full, &chosen});
+    }
+    if (!takes_turns) return outcomes;
+    const std::vector<Outcome> in_turns = time_in_turns(passed);
+    for (std::size_t i = 0; i < passed.size(); ++i) {
+      // One that was skipped now, for want of memory or of a usable GPU, keeps its time alone.
+      if (in_turns[i].failed() || in_turns[i].verdict == Verdict::passed) {
+        outcomes[passed[i].chosen - rivals.data()] = in_turns[i];
+      }
+    }
+    return outcomes;
+  }
+
+  Outcome run_alone(ArrayHost& host, const Job& job, const Case& chosen) {
+    Outcome outcome = job.stress == Stress::none
+                          ? time_in_turns(std::array{Entrant{&host, &job, &chosen}}).front()
+                          : host.check(job, chosen);
+    if (!outcome.failed()) return outcome;
+    // A framework reports a fault in a kernel as an exception of its own.
+    outcome.cause = lasting_fault(session_).value_or(outcome.cause);
+    if (outcome.verdict != Verdict::wrong) return outcome;
+    const Cause condition =
+        find_condition(std::bind_front(&ArrayHost::check, &host), {job, chosen, outcome});
+    return blamed_on(condition, outcome);
+  }
+
+  void note_weak_checks(const ProblemJob& job, const core::Row& row) {
+    const std::string& input = row.id.input;
+    const std::vector<Dataset>& fresh = job.fresh_datasets();
+    if (fresh.empty() || have_same_answer(fresh.back(), job.first_dataset())) {
+      note(fmt::format(
+          "No other values in the arrays{} gave the reference another answer, so a variant that "
+          "returns copies of a cached answer would pass.",
+          input.empty() ? "" : " of " + input));
+    }
+    constexpr double wide_share = 0.01;
+    if (row.tolerance > wide_share * typical_size(job.first_dataset().answer().outputs())) {
+      note(fmt::format(
+          "The derived tolerance{} is over {:.0f}% of the outputs' size, so a variant that is "
+          "slightly wrong would pass. The reference may round or compare its intermediate results. "
+          "Give a tolerance to be stricter.",
+          input.empty() ? "" : " for " + input, 100 * wide_share));
+    }
+  }
+
+  const ArrayComparison& comparison_;
+  Framework& framework_;
+  Session session_;
+  core::Results results_;
+};
+
+}  // namespace
+
+core::Results compare_arrays(const ArrayComparison& comparison, Framework& framework) {
+  if (comparison.launch != Launch::single && comparison.cold_cache.value_or(false)) {
+    throw UsageError(
+        "all the calls of a batch work on the same arrays, so only single calls can have a cold "
+        "cache");
+  }
+  return ComparisonRun(comparison, framework).run();
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "problem/buffers.hpp"
+#include "problem/host_copies.hpp"
+
+namespace warpgauge::bench {
+
+/// The engine's copy of one of the caller's arrays.
+struct Argument {
+  Array array;
+  std::size_t buffer = 0;          // Arrays that overlap in the caller's memory share one.
+  std::span<std::byte> storage{};  // all of that buffer
+};
+using Arguments = std::vector<Argument>;
+
+/// How a reference is asked to work: as its author wrote it, or as a derived tolerance needs it.
+enum class Precision { as_given, in_float, in_double };
+
+/// A caller's arrays, and what should be computed from them.
+struct ArrayTask {
+  Arrays inputs;  // at least one; they are only read
+  std::function<Arrays(const Arguments&, Precision)> reference;
+  std::optional<Tolerance> tolerance{};  // by default, derived from the reference
+  std::optional<double> bytes{};         // by default, those of the inputs and outputs
+  double flops = 0;
+  std::string arithmetic{};  // by default, the first floating-point input's type
+};
+
+/// A problem whose buffers mirror a caller's arrays, with their strides, overlaps and alignment. It
+/// has no buffers for outputs, which its variants and its reference allocate and return.
+class ArrayProblem final : public Problem {
+ public:
+  ArrayProblem(MemorySystem& memory, ArrayTask task);
+
+  const ArrayTask& task() const { return task_; }
+  /// What the caller's arrays hold now.
+  HostCopies callers_inputs() const;
+  /// The caller's arrays as they lie in these buffers. Each keeps its memory alive.
+  Arguments arguments_in(const Buffers& copies) const;
+  /// Runs the reference on copies of its own, and brings its outputs to the host.
+  Arrays run_reference(const RawViews& inputs, Precision precision) const;
+
+  Arrays input_arrays(const RawViews& inputs) const override;
+  std::unique_ptr<Answer> solve(const RawViews& inputs, const GpuTraits* gpu) const override;
+
+ private:
+  /// A stretch of the caller's memory that becomes one buffer.
+  struct Source {
+    std::span<std::byte> bytes;
+    std::vector<std::size_t> inputs;  // the positions of the arrays in it
+  };
+
+  void find_sources();
+  void add_buffer(const Source& source);
+  /// The array at that position, in a copy of its source.
+  Array placed(std::size_t input, const RawViews& views) const;
+
+  MemorySystem* memory_;
+  ArrayTask task_;
+  std::vector<Source> sources_;         // one for each buffer
+  std::vector<std::size_t> buffer_of_;  // for each input
+};
+
+}  // namespace warpgauge::bench

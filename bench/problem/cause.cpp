@@ -1,0 +1,104 @@
+#include "problem/cause.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace warpgauge::bench {
+namespace {
+
+struct CauseText {
+  Cause cause;
+  std::string_view name;
+  std::string_view explanation{};  // only for a condition
+};
+
+constexpr auto cause_texts = std::to_array<CauseText>({
+    {Cause::none, ""},
+    {Cause::wrong_value, "wrong-value"},
+    {Cause::wrong_shape, "wrong-shape"},
+    {Cause::wrong_type, "wrong-type"},
+    {Cause::unwritten, "unwritten"},
+    {Cause::out_of_bounds, "out-of-bounds"},
+    {Cause::changed_input, "changed-input"},
+    {Cause::later_call, "later-call"},
+    {Cause::stale_answer, "stale-answer"},
+    {Cause::wrong_stream, "wrong-stream"},
+    {Cause::exception, "exception"},
+    {Cause::cannot_launch, "cannot-launch"},
+    {Cause::gpu_fault, "gpu-fault"},
+    {Cause::trap, "trap"},
+    {Cause::process_died, "process-died"},
+    {Cause::timeout, "timeout"},
+    {Cause::sanitizer, "sanitizer"},
+    {Cause::unset_shared_memory, "unset-shared-memory",
+     "right with clean shared memory and wrong with dirty: it reads shared memory that it never "
+     "wrote. Initialise every slot that is read, or read only those that were written"},
+    {Cause::unset_variable, "unset-variable",
+     "right with clean registers and local memory and wrong with dirty: it reads a variable or a "
+     "local array that it never set. Give each a starting value"},
+    {Cause::misaligned, "misaligned",
+     "right with buffers on 16-byte boundaries and wrong without: it assumes an alignment that a "
+     "part of an array does not have. Test the address before a vector load or store, and fall "
+     "back on single elements"},
+    {Cause::read_past_end, "read-past-end",
+     "right with memory beyond its buffers and wrong with an unmapped page there: it reads past "
+     "the end of a buffer. Bound every load, in a partial tile, a halo and the last vector too"},
+    {Cause::read_before_start, "read-before-start",
+     "right with memory before its buffers and wrong with an unmapped page there: it reads before "
+     "the start of a buffer. Bound every load, in a halo too"},
+    {Cause::ties, "ties",
+     "right on distinct values and wrong when many are equal: it breaks ties in another way than "
+     "the reference, or by chance. Compare the indices where values are equal"},
+    {Cause::overflow, "overflow",
+     "right on ordinary inputs, but a NaN or an infinity on inputs far from zero: a step "
+     "overflows, underflows or cancels. Subtract the maximum before exp, and the mean before "
+     "squaring, or state the workload's domain"},
+    {Cause::race, "race",
+     "right on some calls and wrong on others: it has a race, or keeps state between calls. Look "
+     "for a missing __syncthreads() around shared memory, or __threadfence() before a flag or a "
+     "ticket. racecheck, in `--stress races`, may name the line"},
+    {Cause::not_capturable, "not-capturable",
+     "right when called, but it cannot be captured in a CUDA graph. Take memory from "
+     "context.scratch() and do not wait for the GPU, or register it with .can_be_captured = false"},
+    {Cause::wrong_in_graph, "wrong-in-graph",
+     "right when called and wrong when replayed from a CUDA graph: it relies on host code that a "
+     "replay does not run, or on host memory that is gone. Keep its state on the GPU, and pass "
+     "values as kernel arguments"},
+    {Cause::launch_limit, "launch-limit",
+     "right at small sizes, but at this one it cannot launch: a grid's y and z end at 65,535 "
+     "blocks, a block at 1,024 threads, and a cooperative launch at what the GPU holds. Put the "
+     "long dimension in x, or loop over it"},
+    {Cause::deadlock, "deadlock",
+     "right at small sizes, but at this one it traps or does not end: blocks may be waiting for "
+     "others that cannot start, since the GPU is full. Launch at most resident_blocks(), and loop "
+     "over the items. If it is only slow, state its .most_items"},
+    {Cause::index_overflow, "index-overflow",
+     "right at small sizes and wrong past 2^31 elements: an index or a product of sizes overflows "
+     "32 bits. Widen it to 64 bits before the multiplication, or state the variant's .most_items"},
+    {Cause::long_dimension, "long-dimension",
+     "right at small sizes and wrong when one dimension is long: a grid that is cut short, a "
+     "buffer of fixed size or a narrow index leaves items out, or a long sum loses precision. Loop "
+     "over the items, or state the variant's .most_items"},
+});
+
+const CauseText& text_of(Cause cause) {
+  const auto* found = std::ranges::find(cause_texts, cause, &CauseText::cause);
+  // Another release's worker may know more causes.
+  return found == cause_texts.end() ? cause_texts.front() : *found;
+}
+
+}  // namespace
+
+std::string_view cause_name(Cause cause) { return text_of(cause).name; }
+
+bool is_condition(Cause cause) { return !text_of(cause).explanation.empty(); }
+
+Outcome blamed_on(Cause condition, Outcome failure) {
+  if (condition == Cause::none) return failure;
+  failure.message = fmt::format("{}. Seen: {}", text_of(condition).explanation, failure.message);
+  failure.cause = condition;
+  return failure;
+}
+
+}  // namespace warpgauge::bench

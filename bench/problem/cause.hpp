@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "warpgauge/bench/job.hpp"
+
+namespace warpgauge::bench {
+
+/// As results have it, such as "out-of-bounds".
+std::string_view cause_name(Cause cause);
+
+/// Whether the cause is a condition without which the case passes, and not just what a check saw.
+bool is_condition(Cause cause);
+
+/// The failure put down to that condition, if there is one. Its message then starts with the reason
+/// and the usual fix.
+Outcome blamed_on(Cause condition, Outcome failure);
+
+}  // namespace warpgauge::bench

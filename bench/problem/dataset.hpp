@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+
+#include "problem/answer.hpp"
+#include "problem/host_copies.hpp"
+
+namespace warpgauge::bench {
+
+/// What a variant owes on an input.
+enum class Demand {
+  right,
+  /// The input was derived array by array, which may have broken a relation among them. The variant
+  /// must be right unless there is a sign of one.
+  right_if_unrelated,
+  /// The input may break what a right variant relies on. Only an output that stays the same as on
+  /// the first input is wrong.
+  another_output,
+  /// No NaN and no infinity where the answer has none.
+  finite,
+};
+
+/// One input and the reference's answer for it, shared by every variant and path.
+class Dataset {
+ public:
+  /// With a `gpu`, the problem's reference for the GPU gives the answer.
+  Dataset(const Problem& problem, HostCopies inputs, const GpuTraits* gpu = nullptr,
+          Demand demand = Demand::right)
+      : problem_(&problem),
+        gpu_(gpu),
+        demand_(demand),
+        inputs_(std::move(inputs)),
+        answer_(problem.solve(inputs_.views, gpu)) {}
+
+  /// Another input, with the answer of the same reference.
+  Dataset with(HostCopies inputs, Demand demand) const {
+    return {*problem_, std::move(inputs), gpu_, demand};
+  }
+
+  const Problem& problem() const { return *problem_; }
+  Demand demand() const { return demand_; }
+  /// The inputs, and the starting values of the in-out buffers.
+  const RawViews& inputs() const { return inputs_.views; }
+  /// It is not const, since a derived tolerance samples more inputs when it needs them.
+  Answer& answer() const { return *answer_; }
+
+ private:
+  const Problem* problem_;
+  const GpuTraits* gpu_;
+  Demand demand_;
+  HostCopies inputs_;
+  std::unique_ptr<Answer> answer_;
+};
+
+}  // namespace warpgauge::bench

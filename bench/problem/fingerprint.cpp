@@ -1,0 +1,62 @@
+#include "problem/fingerprint.hpp"
+
+#include <atomic>
+#include <cstring>
+
+#include "warpgauge/bench/random.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;  // spreads a position over all the bits
+
+/// The next eight bytes, or as many as are `left`.
+std::uint64_t word_at(const std::byte* data, std::int64_t left) {
+  std::uint64_t word = 0;
+  if (left >= 8) {
+    std::memcpy(&word, data, 8);  // With a constant length, this is one load.
+  } else {
+    std::memcpy(&word, data, left);
+  }
+  return word;
+}
+
+/// Turns each 0x7f byte into 0xff. Those are the two poisons.
+std::uint64_t without_poison(std::uint64_t word) {
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  return word | (((word & 0x7f * each_byte) + each_byte) & 0x80 * each_byte);
+}
+
+/// `position` is the array's among those that are hashed together.
+std::uint64_t hash_of(const Array& array, std::size_t position, bool was_poisoned) {
+  std::atomic<std::uint64_t> sum = 0;
+  const std::int64_t bytes = array.bytes();
+  parallel_ranges(ceil_div(bytes, 8), [&](std::int64_t first, std::int64_t last) {
+    std::uint64_t part = 0;
+    for (std::int64_t at = 8 * first; at < 8 * last; at += 8) {
+      const std::uint64_t word = word_at(array.data + at, bytes - at);
+      part += Dice((was_poisoned ? without_poison(word) : word) ^ (at * odd)).bits();
+    }
+    sum += part;
+  });
+  return sum * (2 * position + 1);
+}
+
+}  // namespace
+
+std::uint64_t fingerprint(const Problem& problem, const RawViews& inputs) {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const BufferSpec& spec = problem.buffers[i];
+    if (spec.is_read()) sum += hash_of(flat_array(spec, inputs[i]), i, false);
+  }
+  return sum;
+}
+
+std::uint64_t fingerprint(const Arrays& outputs) {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < outputs.size(); ++i) sum += hash_of(outputs[i], i, true);
+  return sum;
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,182 @@
+#include "problem/fresh_input.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numbers>
+#include <numeric>
+
+#include "problem/structure.hpp"
+#include "warpgauge/core/parallel.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+bool holds_numbers(const Array& array) { return array.element.as_real != nullptr; }
+
+/// A permutation that depends on the count alone, so that arrays of one length stay in step.
+class Shuffle {
+ public:
+  explicit Shuffle(std::int64_t count)
+      : count_(count),
+        step_(std::llround(std::min(0x1p30, static_cast<double>(count) / std::numbers::phi))) {
+    while (std::gcd(step_, count_) != 1) ++step_;
+  }
+
+  std::int64_t operator()(std::int64_t index) const {
+    return static_cast<std::int64_t>((static_cast<std::uint64_t>(index) * step_ + 1) % count_);
+  }
+
+ private:
+  std::int64_t count_;
+  std::int64_t step_;
+};
+
+void shuffle_rows(const Array& array) {
+  const Array before = dense_copy(array);
+  const std::int64_t rows = rows_of(array);
+  const std::int64_t row_bytes = array.bytes() / rows;
+  const Shuffle shuffle(rows);
+  parallel_for(rows, [&](std::int64_t row) {
+    std::memcpy(array.data + row * row_bytes, before.data + shuffle(row) * row_bytes, row_bytes);
+  });
+}
+
+/// Sorted whole numbers stay sorted. As offsets, they keep their ends and the lengths between them.
+void shuffle_gaps(const Array& array) {
+  const Array before = dense_copy(array);
+  const Shuffle shuffle(array.size() - 1);
+  for (std::int64_t i = 1; i < array.size(); ++i) {
+    const std::int64_t gap = shuffle(i - 1);
+    array.set_exact(i, array.exact_at(i - 1) + (before.exact_at(gap + 1) - before.exact_at(gap)));
+  }
+}
+
+bool has_order(const Array& array) { return holds_numbers(array) && has_ordered_rows(array); }
+
+void reorder(const Array& array, bool is_only_ordered_array) {
+  if (array.size() < 2) return;
+  if (!holds_numbers(array)) return shuffle_rows(array);
+  const bool is_index_vector = rows_of(array) == array.size() && !holds_fractions(array);
+  if (has_order(array)) {
+    // Another ordered array may be sorted within the segments that this one marks.
+    if (is_index_vector && is_only_ordered_array && is_sorted(array)) shuffle_gaps(array);
+    return;
+  }
+  if (is_index_vector && points_one_way(array)) return;
+  const bool is_one_matrix = rows_of(array) * rows_of(array) == array.size();
+  if (!is_one_matrix || !has_special_matrices(array)) shuffle_rows(array);
+}
+
+/// Halving is exact, and keeps zeros, infinities and symmetry. Whole numbers stay, since they may
+/// be indices or masks.
+void rescale(const Array& array) {
+  if (!holds_fractions(array) || is_normalised(array)) return;
+  const bool may_flip = has_both_signs(array) && !has_ordered_rows(array) &&
+                        !has_ordered_columns(array) && !has_special_matrices(array);
+  parallel_for(array.size(), [&](std::int64_t i) {
+    const double value = array.real_at(i);
+    if (std::isfinite(value)) array.element.set_real(array.at(i), value * (may_flip ? -0.5 : 0.5));
+  });
+}
+
+/// Each element takes two places, and floats are halved. Indices stay in range and offsets in
+/// order, but whatever else a variant relies on may break.
+void repeat_first_half(const Array& array) {
+  const Array before = dense_copy(array);
+  parallel_for(array.size(), [&](std::int64_t i) {
+    std::memcpy(array.at(i), before.at(i / 2), array.element.bytes);
+    if (array.element.is_floating()) array.element.set_real(array.at(i), array.real_at(i) / 2);
+  });
+}
+
+/// Whether some element is a NaN, or more than this share away from the other answer's.
+bool answers_differ(const Arrays& first, const Arrays& second, double share) {
+  if (!same_shapes(first, second)) return true;
+  Checker checker;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const Checker::Elements ours{first[i].data, first[i].size(), first[i].element};
+    const Checker::Elements theirs{second[i].data, second[i].size(), second[i].element};
+    if (ours.info.is_floating() && theirs.info.is_floating()) {
+      checker.near_elements(ours, theirs, {.relative = share});
+    } else if (!same_contents({first[i]}, {second[i]})) {
+      return true;
+    }
+  }
+  return !checker.passed();
+}
+
+/// Nothing if no array changes, or if the reference rejects the result. It need not take any input
+/// but the first.
+std::optional<Dataset> try_change(const Dataset& first, const ChangeArray& change, Demand demand) {
+  const Problem& problem = first.problem();
+  HostCopies inputs = changed_inputs(problem, first.inputs(), change);
+  if (same_contents(dense_inputs(problem, inputs.views), dense_inputs(problem, first.inputs()))) {
+    return std::nullopt;
+  }
+  try {
+    Dataset changed = first.with(std::move(inputs), demand);
+    // An answer differs from itself if it holds a NaN, which no variant could match.
+    const Arrays& answer = changed.answer().outputs();
+    return answers_differ(answer, answer, 0) ? std::nullopt : std::optional(std::move(changed));
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Dataset> with_structure_kept(const Dataset& first) {
+  const bool has_one_ordered_array =
+      std::ranges::count_if(dense_inputs(first.problem(), first.inputs()), has_order) == 1;
+  for (const auto& [reorders, rescales] : {std::pair(true, true), {true, false}, {false, true}}) {
+    const auto change = [&](std::size_t /*position*/, const Array& array) {
+      if (reorders) reorder(array, has_one_ordered_array);
+      if (rescales) rescale(array);
+    };
+    if (auto changed = try_change(first, change, Demand::right_if_unrelated)) return changed;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool have_same_answer(const Dataset& first, const Dataset& second) {
+  return same_contents(first.answer().outputs(), second.answer().outputs());
+}
+
+std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
+  constexpr double clear_difference = 0.1;  // more than any tolerance that makes sense
+  std::vector<Dataset> found;
+  if (std::optional<Dataset> gentle = with_structure_kept(first)) {
+    found.push_back(std::move(*gentle));
+    if (answers_differ(found[0].answer().outputs(), first.answer().outputs(), clear_difference)) {
+      return found;
+    }
+  }
+  const auto change = [](std::size_t /*position*/, const Array& array) {
+    repeat_first_half(array);
+  };
+  std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
+  if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
+  return found;
+}
+
+bool has_redundant_array(const Dataset& first, const Dataset& fresh) {
+  const Arrays after = dense_inputs(first.problem(), fresh.inputs());
+  const auto is_ignored = [&](std::size_t tried, const std::function<void(const Array&)>& change) {
+    const auto change_one = [&](std::size_t position, const Array& array) {
+      if (position == tried) change(array);
+    };
+    const std::optional<Dataset> changed = try_change(first, change_one, Demand::right);
+    return changed && have_same_answer(*changed, first);
+  };
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    // A reference that sorts an array, or sums it, reads it although a new order changes nothing.
+    if (is_ignored(i, std::bind_front(store, after[i])) && is_ignored(i, repeat_first_half)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "problem/array.hpp"
+#include "warpgauge/detail/problem.hpp"
+
+namespace warpgauge::bench {
+
+/// The contents of a problem's buffers, on the host. A copy of this object shares their memory.
+struct HostCopies {
+  RawViews views;
+  std::vector<std::shared_ptr<void>> memory;  // behind those views that are not borrowed
+};
+
+/// Room for those of the buffers that `wanted` picks. The others get an empty view.
+HostCopies host_copies(const Problem& problem, bool (BufferSpec::*wanted)() const);
+
+/// Gets a dense copy of the input array at that position, and changes it.
+using ChangeArray = std::function<void(std::size_t position, const Array& dense)>;
+
+/// A copy of the inputs, with each of their arrays changed. Where two overlap, the later one wins.
+HostCopies changed_inputs(const Problem& problem, const RawViews& inputs,
+                          const ChangeArray& change);
+
+/// Dense forms of the arrays in the inputs, to be read only.
+Arrays dense_inputs(const Problem& problem, const RawViews& inputs);
+
+}  // namespace warpgauge::bench

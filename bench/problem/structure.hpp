@@ -1,0 +1,36 @@
+#pragma once
+
+#include "problem/array.hpp"
+
+// What a kernel may rely on in an input, as far as the values show it. An input that is derived
+// from another keeps these properties, or a right kernel could fail on it. Each function takes a
+// dense array of numbers.
+
+namespace warpgauge::bench {
+
+/// The extent of the first dimension that has more than one index, or 1.
+std::int64_t rows_of(const Array& array);
+
+bool holds_fractions(const Array& array);
+bool has_both_signs(const Array& array);
+
+/// Whether each element is at least the one before it, or each at most.
+bool is_sorted(const Array& array);
+/// Whether its values tend to rise or to fall from row to row, as in sorted runs.
+bool has_ordered_rows(const Array& array);
+/// The same from column to column, as in sorted rows or the corners of boxes.
+bool has_ordered_columns(const Array& array);
+
+/// Whether it ends in square matrices that are symmetric or triangular, or peak on the diagonal.
+bool has_special_matrices(const Array& array);
+/// Whether its rows sum to one or have unit length.
+bool is_normalised(const Array& array);
+
+/// Whether no element is above its own index, or none below it, as with the parents in a tree.
+bool points_one_way(const Array& array);
+/// Whether its whole numbers differ from each other more than chance would have them.
+bool is_distinct_by_design(const Array& array);
+/// Whether its whole numbers add up to the rows or the size of one of the others.
+bool holds_lengths_of(const Array& array, const Arrays& others);
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,168 @@
+#include <algorithm>
+#include <functional>
+
+#include <fmt/ranges.h>
+
+#include "problem/case_failure.hpp"
+#include "problem/cause.hpp"
+#include "run/causes.hpp"
+#include "run/preparation.hpp"
+#include "run/sanitizer.hpp"
+#include "run/shrink.hpp"
+#include "run/unchecked.hpp"
+#include "warpgauge/core/path.hpp"
+
+namespace warpgauge {
+namespace {
+
+using namespace bench;
+
+Outcome run_in_worker(Supervisor& supervisor, const Job& job, const Case& chosen) {
+  Outcome outcome = supervisor.run(job, chosen);
+  if (!outcome.failed()) return outcome;
+  // What the variant keeps on the host may now be out of step with the GPU.
+  if (job.stress == Stress::graph) supervisor.retire_worker();
+  // A kernel or a reference may index with its input, so here only a NaN or an infinity counts.
+  if (job.stress == Stress::magnitude && outcome.verdict != Verdict::wrong) {
+    return {Verdict::unsupported, outside_domain + outcome.message};
+  }
+  return outcome;
+}
+
+CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResult failing) {
+  const Cause cause = find_cause(registry, run_case, failing);
+  // A race does not show at every try, a size past 2^31 is itself the finding, and each failed
+  // graph costs a new worker.
+  const Stress stress = failing.job.stress;
+  if (!starts_plainly(stress) && stress != Stress::huge) {
+    CaseResult smaller = shrink(registry, run_case, failing);
+    // Another bug may have the same cause at a smaller size.
+    const bool has_shrunk = smaller.job.given != failing.job.given;
+    if (has_shrunk && find_cause(registry, run_case, smaller) == cause)
+      failing = std::move(smaller);
+  }
+  failing.outcome = blamed_on(cause, failing.outcome);
+  return failing;
+}
+
+/// Whether this variant has failed on this path, on any input.
+bool has_failed(const Preparation& prepared, const Case& chosen) {
+  return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
+    return subject_of(failure.id) == subject_of(chosen.id);
+  });
+}
+
+/// One pass over the plan. `sanitizer` names the tool that `run_case` uses, if any.
+void verify_plan(Preparation& prepared, const RunCase& run_case, const std::string& sanitizer) {
+  const RunOptions& options = prepared.options;
+  const std::string title = sanitizer.empty() ? "" : "Under " + sanitizer + ", running";
+  options.observer->starting_pass(title, prepared.plan, prepared.results);
+
+  for (const Job& job : prepared.plan) {
+    for (Case chosen : job.cases) {
+      if (!sanitizer.empty()) chosen.id.conditions.emplace_back("sanitizer", sanitizer);
+      options.observer->starting(chosen);
+      // One diagnosis says more than hundreds like it.
+      CaseResult result{job, chosen, {Verdict::unsupported, "not run after its first failure"}};
+      if (!has_failed(prepared, chosen)) result.outcome = run_case(job, chosen);
+      if (result.outcome.failed()) {
+        options.observer->failing(result);
+        if (sanitizer.empty()) result = explained(*options.registry, run_case, std::move(result));
+      }
+      prepared.record(result, options.settings);
+    }
+  }
+}
+
+void verify_under_sanitizers(Preparation& prepared) {
+  RunOptions& options = prepared.options;
+  if (!prepared.results.machines.front().gpu) throw MachineError("--sanitize needs a GPU path");
+  prepared.supervisor->retire_worker();
+  options.settings.exact_buffers = true;
+  for (const std::string& tool : options.sanitizers) {
+    Sanitizer sanitizer(tool, *options.registry, options.settings, options.isolation);
+    verify_plan(prepared, std::bind_front(&Sanitizer::run, &sanitizer), tool);
+    sanitizer.finish();
+  }
+}
+
+/// Inputs outside its domain may make a reference write out of bounds. So these jobs come last, and
+/// run in the caller's own process only if it asks for them.
+void isolate_magnitude(Preparation& prepared, const Selection& selection) {
+  const auto is_magnitude = [](const Job& job) { return job.stress == Stress::magnitude; };
+  if (!prepared.options.isolation.enabled && selection.stress.empty()) {
+    std::erase_if(prepared.plan, is_magnitude);
+  }
+  std::ranges::stable_partition(prepared.plan, std::not_fn(is_magnitude));
+}
+
+/// Says which of the stresses that were asked for have no case.
+void note_missing_stresses(Preparation& prepared, const Selection& selection) {
+  std::vector<std::string_view> missing;
+  for (const StressKind& kind : stress_kinds) {
+    // Every ordinary case on the GPU meets `unset`.
+    const bool is_met = kind.stress == Stress::unset ||
+                        std::ranges::count(prepared.plan, kind.stress, &Job::stress) > 0;
+    if (!is_met && includes_stress(selection.stress, kind.stress)) missing.push_back(kind.name);
+  }
+  if (missing.empty()) return;
+  prepared.results.notes.push_back(
+      fmt::format("Left out, since the selected paths, sizes or file allow no such case: {}.",
+                  fmt::join(missing, ", ")));
+}
+
+/// Where racecheck cannot run, its cases are listed as skipped.
+void verify_under_racecheck(Preparation& prepared) {
+  try {
+    if (!prepared.options.isolation.enabled) throw MachineError("it needs worker processes");
+    prepared.options.sanitizers = {"racecheck"};
+    verify_under_sanitizers(prepared);
+  } catch (const MachineError& lack) {
+    for (const Job& job : prepared.plan) {
+      for (const Case& chosen : job.cases) {
+        prepared.results.skipped.push_back({chosen.id, std::string("racecheck: ") + lack.what()});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+core::Results verify(const Selection& selection, const RunOptions& run_options) {
+  RunOptions options = run_options;
+  const bool sanitizes = !options.sanitizers.empty();
+  if (sanitizes && !options.isolation.enabled)
+    throw UsageError("--sanitize needs worker processes");
+  if (sanitizes && !selection.stress.empty()) {
+    throw UsageError("--stress and --sanitize are separate runs; give one of them");
+  }
+  if (sanitizes && options.largest == 0) options.largest = largest_under_sanitizer;
+
+  Preparation prepared(selection, options, Mode::verify,
+                       sanitizes ? Scope::sanitize : Scope::verify);
+  require_named_variants(prepared.plan, selection);
+  note_missing_stresses(prepared, selection);
+  prepared.results.skipped = fit_to_machine(prepared.plan, prepared.supervisor->inventory());
+  if (sanitizes) {
+    verify_under_sanitizers(prepared);
+    fail_unchecked_variants(prepared.results);
+    return std::move(prepared.results);
+  }
+
+  isolate_magnitude(prepared, selection);
+  Plan for_racecheck = prepared.racecheck_plan(selection);
+  verify_plan(prepared, std::bind_front(run_in_worker, std::ref(*prepared.supervisor)), {});
+  if (selection.stress.empty()) {
+    // Unless they were asked for, the stresses are extras that run where they apply.
+    std::erase_if(prepared.results.skipped, [](const core::Skip& skip) {
+      return core::find(skip.id.conditions, "stress") != nullptr;
+    });
+  }
+  fail_unchecked_variants(prepared.results);
+  prepared.plan = std::move(for_racecheck);
+  keep_cases(prepared.plan, [&](const Case& each) { return !has_failed(prepared, each); });
+  if (!prepared.plan.empty()) verify_under_racecheck(prepared);
+  return std::move(prepared.results);
+}
+
+}  // namespace warpgauge

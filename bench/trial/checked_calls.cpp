@@ -1,0 +1,165 @@
+#include "trial/checked_calls.hpp"
+
+#include <algorithm>
+
+#include "gpu/nvtx.hpp"
+#include "problem/fingerprint.hpp"
+#include "trial/checks.hpp"
+#include "trial/time_flags.hpp"
+
+namespace warpgauge::bench {
+
+CheckedCalls::CheckedCalls(ProblemJob& job, Path& path, VariantEntry variant, Case chosen)
+    : job_(&job),
+      path_(&path),
+      variant_{std::move(variant), tuning_of(chosen)},
+      case_(std::move(chosen)) {}
+
+void CheckedCalls::start() {
+  const bool is_timed = session().settings().mode == Mode::time;
+  if (is_timed && setup().kind.on_gpu && setup().problem.flops > 0) {
+    session().calibrate_arithmetic(arithmetic());
+  }
+  path_->use(variant_);
+  run_checks(Moment::before_samples, *this);
+  if (is_timed && setup().framework != nullptr && can_disturb_gpu(setup())) {
+    path_->learn_head_start();
+  }
+}
+
+Sample CheckedCalls::sample(bool checked) {
+  const Settings& settings = session().settings();
+  const bool cold = settings.mode == Mode::time && settings.cold_cache;
+  has_been_sampled_ = true;
+  path_->use(variant_);
+  if (!checked) {
+    path_->caller().restore();
+    return path_->sample(cold);
+  }
+  const Sample sample = poisoned_sample(cold);
+  require_right_again();
+  return sample;
+}
+
+void CheckedCalls::finish() {
+  path_->use(variant_);
+  run_checks(Moment::after_samples, *this);
+}
+
+void CheckedCalls::load(const Dataset& data) {
+  data_ = &data;
+  path_->caller().load(data.inputs());
+}
+
+Poison CheckedCalls::next_poison() {
+  // 0xff is a NaN in every float type, and 0x7f a huge number. They alternate, so that a right
+  // value which happens to look like one of them cannot hide an unwritten element.
+  poison_ = poison_ == 0xff ? 0x7f : 0xff;
+  if (!can_disturb_gpu(setup())) return {poison_};
+  const auto byte_if = [this](bool is_dirty) { return is_dirty ? poison_ : std::uint8_t{0}; };
+  return {poison_, Leftovers{.in_shared_memory = byte_if(case_.dirty_shared_memory),
+                             .in_variables = byte_if(case_.dirty_variables)}};
+}
+
+Sample CheckedCalls::call() {
+  const Sample sample = path_->checked_call(next_poison());
+  if (findings_.one_off.first_call == 0) findings_.one_off.first_call = sample.cpu_seconds;
+  overhang_.note(sample);
+  return sample;
+}
+
+void CheckedCalls::poison() { path_->poison(next_poison().in_memory); }
+
+Sample CheckedCalls::poisoned_sample(bool cold) {
+  poison();
+  path_->caller().restore();
+  return path_->sample(cold);
+}
+
+std::optional<WrongResult> CheckedCalls::fault_between_neighbours(const Dataset& data) {
+  std::optional<Buffers> late;
+  if (&data != data_) late.emplace(session().memory(), Memory::device, setup().problem);
+  if (late) late->load(data.inputs());
+  data_ = &data;
+  return fault_in(path_->call_between_neighbours(next_poison(), late ? &*late : nullptr));
+}
+
+std::optional<WrongResult> CheckedCalls::fault() { return fault_in(path_->outputs()); }
+
+std::optional<WrongResult> CheckedCalls::fault_in(const Arrays& outputs) {
+  const NvtxRange range("validate");
+  Inspector& inspector = job_->inspector();
+  try {
+    inspector.check_inputs(*path_, *data_);
+    const double share = inspector.check_outputs(*path_, outputs, *data_, poison_);
+    findings_.error_share = std::max(findings_.error_share, share);
+  } catch (const WrongResult& wrong) {
+    return wrong;
+  }
+  ++findings_.checked_runs;
+  if (data_ != &job_->first_dataset()) return std::nullopt;
+
+  data_->answer().describe(findings_);
+  traffic_ = data_->answer().traffic(inspector.latest());
+  const std::uint64_t bits = fingerprint(inspector.latest());
+  if (!first_fingerprint_) first_fingerprint_ = bits;
+  if (bits != first_fingerprint_) findings_.reproducible = false;
+  return std::nullopt;
+}
+
+void CheckedCalls::require_right_again() {
+  const std::optional<WrongResult> wrong = fault();
+  if (!wrong) return;
+  throw on_later_call(*wrong, has_been_sampled_ && setup().launch == Launch::graph);
+}
+
+bool CheckedCalls::repeats_first_outputs() const {
+  return fingerprint(job_->inspector().latest()) == first_fingerprint_;
+}
+
+void CheckedCalls::require_idle_gpu_after_calls() {
+  overhang_.check(
+      session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
+      stream_words(setup()));
+}
+
+const std::string& CheckedCalls::arithmetic() const {
+  const std::string& own = variant_.entry.options.arithmetic;
+  return own.empty() ? setup().problem.arithmetic : own;
+}
+
+double CheckedCalls::link_bytes() const {
+  return setup().kind.crosses_link() ? traffic_.read + traffic_.written : 0;
+}
+
+void CheckedCalls::describe(core::Row& row) const {
+  const Problem& problem = setup().problem;
+  row.size_params = problem.size_params;
+  row.items = problem.items;
+  row.bytes_read = traffic_.read;
+  row.bytes_written = traffic_.written;
+  row.flops = problem.flops;
+  if (row.flops > 0) row.arithmetic = arithmetic();
+  set_limit(row, setup().kind);
+
+  row.checked_runs = findings_.checked_runs;
+  row.reproducible = findings_.reproducible;
+  row.error_share = findings_.error_share;
+  row.reference = findings_.reference;
+  row.tolerance = findings_.tolerance;
+  row.scratch_bytes = path_->scratch_bytes();
+  row.chunks = path_->chunks();
+  row.one_off = path_->one_off();
+  row.one_off.first_call = findings_.one_off.first_call;
+
+  if (setup().kind.is_resident() && !row.samples_seconds.empty()) {
+    flag_misleading_time(row, setup().launch, session().inventory().machine, session().gpu());
+  }
+  // A framework's kernels were compiled elsewhere.
+  if (setup().kind.on_gpu && setup().framework == nullptr &&
+      !session().is_native(variant_.entry.options.architectures)) {
+    row.flags.emplace_back("not-native");
+  }
+}
+
+}  // namespace warpgauge::bench

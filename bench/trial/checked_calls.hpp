@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "problem/case_failure.hpp"
+#include "trial/overhang.hpp"
+#include "trial/problem_job.hpp"
+
+namespace warpgauge::bench {
+
+/// One variant on one path. `start` and `finish` go through the list in checks.cpp, whose steps are
+/// made of the other functions here.
+class CheckedCalls final : public Subject {
+ public:
+  CheckedCalls(ProblemJob& job, Path& path, VariantEntry variant, Case chosen);
+
+  void start() override;
+  Sample sample(bool checked) override;
+  void finish() override;
+  void describe(core::Row& row) const override;
+  double link_bytes() const override;
+
+  /// Puts another input in the buffers. The checks below then hold outputs to its answer.
+  void load(const Dataset& data);
+  /// One plain call, which meets poison in memory and on the chip.
+  Sample call();
+  /// Fills the outputs and scratch memory with the next poison.
+  void poison();
+  /// One sample as they are timed, with poison in the outputs.
+  Sample poisoned_sample(bool cold = false);
+  /// Makes Path::call_between_neighbours, with `data` arriving late unless it is loaded already.
+  /// Returns what is wrong with the copy of the outputs.
+  std::optional<WrongResult> fault_between_neighbours(const Dataset& data);
+
+  /// What is wrong with the inputs, the guard bands or the outputs after the latest call.
+  std::optional<WrongResult> fault();
+  /// Throws that, as a failure of a call that was not the first.
+  void require_right_again();
+  /// Whether the outputs that were checked last have the same bits as the first call's.
+  bool repeats_first_outputs() const;
+  void require_idle_gpu_after_calls();
+
+  ProblemJob& job() const { return *job_; }
+  Path& path() const { return *path_; }
+  const PathSetup& setup() const { return path_->setup(); }
+  Session& session() const { return setup().session; }
+  bool has_been_sampled() const { return has_been_sampled_; }
+
+ private:
+  Poison next_poison();
+  std::optional<WrongResult> fault_in(const Arrays& outputs);
+  const std::string& arithmetic() const;
+
+  ProblemJob* job_;
+  Path* path_;
+  VariantInUse variant_;
+  Case case_;
+  const Dataset* data_ = nullptr;
+  unsigned char poison_ = 0x7f;
+  bool has_been_sampled_ = false;
+  OverhangWatch overhang_;
+
+  core::Row findings_;  // what the checks add to a row
+  std::optional<std::uint64_t> first_fingerprint_;
+  Traffic traffic_;
+};
+
+}  // namespace warpgauge::bench

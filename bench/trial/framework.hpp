@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "gpu/graph.hpp"
+#include "problem/allocations.hpp"
+#include "problem/array.hpp"
+
+namespace warpgauge::bench {
+
+/// Keeps the outputs that a variant allocated for one call.
+class Returned {
+ public:
+  virtual ~Returned() = default;
+  /// This is apart from the call because it takes time, and may not be allowed during a capture.
+  virtual Arrays arrays() const = 0;
+};
+
+/// A library such as PyTorch, whose functions allocate their outputs and use its current stream.
+class Framework {
+ public:
+  virtual ~Framework() = default;
+  virtual cudaStream_t stream() const = 0;
+  /// Makes the call with its new arrays taken from `allocations`.
+  virtual void allocating_from(Allocations& allocations, const std::function<void()>& call) = 0;
+  /// See CaptureHost.
+  virtual std::shared_ptr<void> hosting(const std::function<void()>& capture) = 0;
+};
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "problem/dataset.hpp"
+#include "trial/paths/path.hpp"
+
+namespace warpgauge::bench {
+
+/// Looks at what a call left behind. Each check throws WrongResult with its diagnosis.
+class Inspector {
+ public:
+  explicit Inspector(MemorySystem& memory) : memory_(&memory) {}
+
+  /// Guard bands, and then every element of `outputs`. Returns the largest share of a tolerance.
+  double check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
+                       unsigned char poison);
+  /// The copies of the inputs that the variant saw must be as they were.
+  void check_inputs(const Path& path, const Dataset& data);
+
+  /// Copies of the outputs that were checked last. The next check reuses their memory.
+  const Arrays& latest() const { return latest_; }
+
+ private:
+  void check_input(std::size_t buffer, const Buffers& copy, Range elements, const Dataset& data);
+
+  MemorySystem* memory_;
+  Arrays latest_;
+  std::shared_ptr<std::byte> readback_;
+};
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,187 @@
+#include "trial/paths/path.hpp"
+
+#include <algorithm>
+
+#include "gpu/nvtx.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+void clear_access_policy(cudaStream_t stream) {
+  const cudaStreamAttrValue no_window{};
+  // GPUs before Ampere have no such windows, and may refuse.
+  if (cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &no_window) !=
+      cudaSuccess) {
+    cudaGetLastError();
+  }
+}
+
+/// `device`, `mapped` and `cpu`: the variant works on the caller's own buffers.
+class ResidentPath final : public Path {
+ public:
+  explicit ResidentPath(const PathSetup& setup) : Path(setup) { add_lane(); }
+};
+
+}  // namespace
+
+std::unique_ptr<Path> make_path(const PathSetup& setup) {
+  if (setup.replays) return make_replayed_path(setup);
+  if (setup.launch != Launch::single) return make_batched_path(setup);
+  const bool stays_put = setup.kind.travel == core::Travel::none && setup.chunk_items == 0;
+  return stays_put ? std::make_unique<ResidentPath>(setup) : make_travelling_path(setup);
+}
+
+Tuning tuning_of(const Case& chosen) {
+  Tuning tuning;
+  for (const auto& [name, value] : chosen.id.tuning) tuning[name] = std::get<std::int64_t>(value);
+  return tuning;
+}
+
+Path::Path(const PathSetup& setup) : setup_(setup) {
+  // The caller's ordinary memory is theirs with or without a GPU.
+  if (caller().memory() != Memory::pageable) {
+    charge(caller().memory(), caller().seconds_to_allocate());
+  }
+}
+
+PathLane& Path::add_lane() {
+  PathLane& added = lanes_.emplace_back();
+  if (!setup_.kind.on_gpu) return added;
+  added.stream =
+      setup_.framework != nullptr ? setup_.framework->stream() : added.own_stream.emplace().get();
+  return added;
+}
+
+void Path::charge(Memory memory, double seconds) {
+  (memory == Memory::pinned ? one_off_.pinning : one_off_.allocation) += seconds;
+}
+
+void Path::use(VariantInUse& variant) {
+  const bool is_another = variant_ != &variant || variant.scratch.empty();
+  for (const PathLane& lane : lanes_) {
+    // A variant must not inherit the window of persisting lines that a rival set on the stream.
+    if (is_another && lane.own_stream) clear_access_policy(lane.stream);
+  }
+  variant_ = &variant;
+  while (variant.scratch.size() < lanes_.size()) {
+    const PathLane& lane = lanes_[variant.scratch.size()];
+    Arena& arena = variant.scratch.emplace_back(setup_.session.memory(), working_memory()).arena();
+    if (lane.own_stream) arena.wait_with([&lane] { lane.own_stream->synchronize(); });
+  }
+}
+
+void Path::call(int lane, const RawViews& views, Range items) {
+  const NvtxRange range("kernel");
+  lanes_[lane].last_items = items;
+  const VariantEntry& entry = variant_->entry;
+  Arena& arena = variant_->scratch[entry.options.sequential_chunks ? 0 : lane].arena();
+  const auto invoke = [&] {
+    if (!setup_.kind.on_gpu) {
+      Context<Host> context(items, arena, nullptr, {}, &variant_->tuning);
+      return entry.on_host(setup_.problem, views, context);
+    }
+    Context<Device> context(items, arena, lanes_[lane].stream, setup_.session.gpu(),
+                            &variant_->tuning);
+    std::shared_ptr<Returned> returned = entry.on_device(setup_.problem, views, context);
+    check(cudaGetLastError(), "launching a kernel");
+    return returned;
+  };
+  if (setup_.framework == nullptr) {
+    invoke();
+    return;
+  }
+  // With the last outputs freed first, an allocator that caches gives every call the same memory.
+  variant_->returned = nullptr;
+  if (poison_ && !setup_.session.memory().exact()) {
+    allocations_.emplace(setup_.session.memory(), poison_->in_memory);
+    setup_.framework->allocating_from(*allocations_, [&] { variant_->returned = invoke(); });
+  } else {
+    variant_->returned = invoke();
+  }
+}
+
+Sample Path::time_one_call(bool cold) {
+  variant_->returned = nullptr;  // Freeing them is no part of the time.
+  if (!setup_.kind.is_resident()) {
+    const Stopwatch watch = start_wall_clock(cold);
+    call_on(caller().views());
+    if (setup_.kind.on_gpu) check(cudaStreamSynchronize(stream()), "waiting for a stream");
+    return stop_wall_clock(watch);
+  }
+  const double head_start = variant_->head_start_seconds;
+  Sample sample = setup_.session.timer().time(
+      stream(), cold, [this] { call_on(caller().views()); },
+      {.head_start_seconds = head_start, .queue_before = [this] { queue_leftovers(); }});
+  sample.host_bound = head_start > 0 && sample.queueing_seconds > head_start;
+  return sample;
+}
+
+void Path::learn_head_start() {
+  const auto queueing = [this] { return time_one_call(false).queueing_seconds; };
+  const double least = std::min({queueing(), queueing(), queueing()});
+  variant_->head_start_seconds = std::min(200e-6 + 3 * least, longest_head_start_seconds);
+}
+
+void Path::prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call) {
+  CaptureHost host;
+  if (setup_.framework != nullptr) host = std::bind_front(&Framework::hosting, setup_.framework);
+  variant_->batch.emplace(setup_.session.timer(), stream(), launch, size, queue_call, host);
+  if (launch == Launch::graph) variant_->in_graph = variant_->returned;
+}
+
+Sample Path::time_batch(bool cold) {
+  const Sample sample = variant_->batch->time(cold);
+  if (variant_->in_graph) variant_->returned = variant_->in_graph;
+  return sample;
+}
+
+Stopwatch Path::start_wall_clock(bool cold) {
+  if (setup_.kind.on_gpu && cold) {
+    setup_.session.timer().queue_flush(stream());
+    drain_device();
+  }
+  return {};
+}
+
+Sample Path::stop_wall_clock(const Stopwatch& watch) const {
+  Sample sample{.seconds = watch.seconds()};
+  if (setup_.kind.on_gpu) sample.overhang_seconds = drain_device();
+  return sample;
+}
+
+Arrays Path::outputs() const {
+  if (setup_.framework == nullptr) return caller().outputs();
+  if (setup_.kind.crosses_link()) return variant_->landed;
+  Arrays returned = variant_->returned->arrays();
+  if (!setup_.kind.on_gpu && std::ranges::count(returned, Memory::device, &Array::memory) > 0) {
+    throw std::runtime_error(
+        "it returned an array on the GPU, but its inputs are on the host, so the wall clock would "
+        "miss work that is still queued. Put the inputs on the GPU, or bring the output back");
+  }
+  return returned;
+}
+
+const Buffers& Path::working_buffers() const {
+  const std::optional<Buffers>& own = lanes_.front().working;
+  return own ? *own : caller();
+}
+
+void Path::freeze_scratch(bool frozen) {
+  for (Scratch& scratch : variant_->scratch) scratch.arena().freeze(frozen);
+}
+
+std::int64_t Path::scratch_bytes() const {
+  std::int64_t bytes = 0;
+  for (Scratch& scratch : variant_->scratch) bytes += scratch.arena().peak_bytes();
+  return bytes;
+}
+
+core::OneOffCosts Path::one_off() const {
+  core::OneOffCosts costs = one_off_;
+  for (Scratch& scratch : variant_->scratch) {
+    costs.setup += scratch.arena().setup_seconds();
+  }
+  return costs;
+}
+
+}  // namespace warpgauge::bench

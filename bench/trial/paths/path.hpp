@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gpu/batch.hpp"
+#include "gpu/on_chip.hpp"
+#include "gpu/session.hpp"
+#include "gpu/stopwatch.hpp"
+#include "problem/buffers.hpp"
+#include "trial/framework.hpp"
+#include "warpgauge/bench/variant.hpp"
+
+namespace warpgauge::bench {
+
+/// Where a variant works on one chunk. Each has its own stream, so that chunks overlap.
+struct PathLane {
+  cudaStream_t stream = nullptr;
+  std::optional<Stream> own_stream;  // none on the CPU, or if the stream is a framework's
+  std::optional<Buffers> working;    // none if the variant works on the caller's buffers
+  Range last_items;
+};
+
+/// A variant with what it keeps between its calls on one path. Several can share the path.
+struct VariantInUse {
+  VariantEntry entry;
+  Tuning tuning{};
+  std::deque<Scratch> scratch{};         // one for each lane
+  std::shared_ptr<Returned> returned{};  // by its latest call
+  Arrays landed{};                       // where those outputs arrive, if they travel
+  double head_start_seconds = 0;         // set if the host needs long to queue a call
+  std::optional<Batch> batch{};          // for a path whose samples are batches or replays
+  std::shared_ptr<Returned> in_graph{};  // the outputs that each replay writes again
+  std::optional<Batch> lone_call{};      // for the answer, after a batch that worked in place
+};
+
+Tuning tuning_of(const Case& chosen);
+
+struct PathSetup {
+  Session& session;
+  const Problem& problem;
+  const core::PathKind& kind;
+  Buffers& caller;
+  int offset = 0;
+  std::int64_t chunk_items = 0;
+  Launch launch = Launch::single;
+  bool replays = false;            // Each sample replays one call from a CUDA graph.
+  Framework* framework = nullptr;  // set if the variants are its functions
+};
+
+/// What a checked call meets where it has not written yet.
+struct Poison {
+  unsigned char in_memory = 0xff;
+  std::optional<Leftovers> on_chip{};  // With nothing, the SMs' memory is left alone.
+};
+
+/// Takes the caller's buffers to a variant and back, for any problem, and times that.
+class Path {
+ public:
+  virtual ~Path() = default;
+
+  /// Everything below applies to this variant, until another is named.
+  void use(VariantInUse& variant);
+
+  /// One sample, which may be a batch of calls.
+  virtual Sample sample(bool cold) { return time_one_call(cold); }
+  /// Learns how long the host takes to queue a call, so that the GPU does not wait for it.
+  void learn_head_start();
+
+  /// Fills every output and all scratch memory.
+  void poison(unsigned char value);
+  /// One plain call after that, which also finds poison in what it allocates. Its `cpu_seconds` are
+  /// the wall clock's for the whole call.
+  Sample checked_call(const Poison& poison);
+  /// The same between two neighbours on the variant's stream, for `device` only. Before it comes a
+  /// delay, and then the poison and any `late_inputs`. After it comes a copy of the outputs, which
+  /// is returned. Work that is not ordered on the stream leaves that copy wrong.
+  Arrays call_between_neighbours(const Poison& poison, const Buffers* late_inputs);
+
+  /// Where the latest call left its outputs for the caller.
+  Arrays outputs() const;
+  /// Says what has been written out of bounds, if anything has.
+  std::optional<std::string> overrun();
+  void freeze_scratch(bool frozen);
+
+  const PathSetup& setup() const { return setup_; }
+  Buffers& caller() const { return setup_.caller; }
+  /// Those that the variant sees, unless it works on chunks.
+  const Buffers& working_buffers() const;
+  const std::deque<PathLane>& lanes() const { return lanes_; }
+  std::int64_t scratch_bytes() const;
+  virtual std::int64_t chunks() const { return 1; }
+  core::OneOffCosts one_off() const;
+
+ protected:
+  explicit Path(const PathSetup& setup);
+
+  /// By default, on the caller's own buffers.
+  virtual Sample time_one_call(bool cold);
+
+  PathLane& add_lane();
+  /// Books the time that it took to get this memory as a one-off cost.
+  void charge(Memory memory, double seconds);
+  /// Queues the variant's work on `items`, or on the CPU, does it.
+  void call(int lane, const RawViews& views, Range items);
+  void call_on(const RawViews& views) { call(0, views, {0, setup_.problem.items}); }
+  /// Gives the variant a batch of these calls, which `time_batch` runs.
+  void prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call);
+  Sample time_batch(bool cold);
+  /// The start of a region that the wall clock times.
+  Stopwatch start_wall_clock(bool cold);
+  Sample stop_wall_clock(const Stopwatch& watch) const;
+
+  Memory working_memory() const { return setup_.kind.on_gpu ? Memory::device : Memory::pageable; }
+  cudaStream_t stream() const { return lanes_.front().stream; }
+  VariantInUse& variant() { return *variant_; }
+
+ private:
+  void with_poison(const Poison& poison, const std::function<void()>& work);
+  void queue_leftovers() const;
+  Arrays queue_copy_of_outputs();
+
+  PathSetup setup_;
+  std::deque<PathLane> lanes_;
+  core::OneOffCosts one_off_;
+  VariantInUse* variant_ = nullptr;
+  std::optional<Poison> poison_;            // during a checked call
+  std::optional<Allocations> allocations_;  // of such a call, until `overrun` has seen them
+};
+
+std::unique_ptr<Path> make_path(const PathSetup& setup);
+
+// Only make_path needs these.
+std::unique_ptr<Path> make_batched_path(const PathSetup& setup);
+std::unique_ptr<Path> make_replayed_path(const PathSetup& setup);
+std::unique_ptr<Path> make_travelling_path(const PathSetup& setup);
+
+}  // namespace warpgauge::bench

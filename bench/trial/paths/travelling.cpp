@@ -1,0 +1,108 @@
+// The paths on which data travels: the kernels' own pipeline, on guarded buffers and under a clock.
+// `pageable` and `pinned` are its one-chunk case.
+
+#include <algorithm>
+
+#include "problem/case_failure.hpp"
+#include "trial/paths/path.hpp"
+#include "warpgauge/internal/pipeline.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+class TravellingPath final : public Path {
+ public:
+  explicit TravellingPath(const PathSetup& setup) : Path(setup) {
+    const BufferLayout layout = setup.problem.layout();
+    const std::int64_t device_bytes = setup.session.inventory().free_device_bytes;
+    pipelining::PipelineSetup parts{
+        layout, setup.kind,
+        pipelining::plan_chunks(layout, setup.kind, setup.chunk_items, device_bytes)};
+    chunks_ = parts.chunking.chunks;
+
+    MemorySystem& memory = setup.session.memory();
+    std::int64_t largest_copy = 0;
+    for (int index = 0; index < parts.chunking.lanes; ++index) {
+      const std::vector<std::int64_t> sizes = lane_sizes(layout, parts.chunking, index);
+      PathLane& added = add_lane();
+      added.working.emplace(memory, working_memory(), setup.problem, setup.offset, sizes);
+      charge(working_memory(), added.working->seconds_to_allocate());
+      parts.lanes.push_back({added.stream, added.working->views()});
+      for (std::size_t i = 0; i < sizes.size(); ++i) {
+        largest_copy = std::max(largest_copy, sizes[i] * layout.buffers[i].element_bytes);
+      }
+    }
+
+    const Stopwatch watch;
+    if (setup.kind.is_staged()) {
+      parts.stager = &stager_.emplace(memory.device(), largest_copy, parts.chunking.lanes);
+    }
+    parts.allocate = [&memory](Memory kind, std::int64_t bytes) {
+      return memory.allocate(kind, bytes);
+    };
+    parts.compute = [this](int lane, const RawViews& views, Range items) {
+      call(lane, views, items);
+      // They are described while the GPU is still busy.
+      if (variant().returned) to_fetch_ = variant().returned->arrays();
+    };
+    pipeline_ = make_pipeline(std::move(parts));
+    charge(setup.kind.on_gpu ? Memory::pinned : Memory::pageable, watch.seconds());
+  }
+
+  std::int64_t chunks() const override { return chunks_; }
+
+ private:
+  Sample time_one_call(bool cold) override {
+    using enum pipelining::ChunkOrder;
+    const auto order = variant().entry.options.sequential_chunks ? sequential : any;
+    variant().returned = nullptr;  // Freeing them is no part of the time.
+    const Stopwatch watch = start_wall_clock(cold);
+    try {
+      pipeline_->run(caller().views(), order);
+    } catch (const pipelining::BadCount& count) {
+      throw WrongResult(count.what());
+    }
+    const double fetching = to_fetch_.empty() ? 0 : fetch_returned();
+    Sample sample = stop_wall_clock(watch);
+    to_fetch_.clear();
+    if (const auto phases = pipeline_->phases()) {
+      const double download = phases->download + fetching;
+      const double rest = sample.seconds - phases->upload - phases->kernel - download;
+      sample.phases = {phases->upload, phases->kernel, download, std::max(0.0, rest)};
+    }
+    return sample;
+  }
+
+  /// The pipeline cannot know where a variant will allocate its outputs. Returns the seconds that
+  /// it took to bring them to the caller's kind of memory.
+  double fetch_returned() {
+    const Stopwatch watch;
+    Arrays& landed = variant().landed;
+    landed.resize(to_fetch_.size());
+    for (std::size_t i = 0; i < landed.size(); ++i) {
+      const std::span<std::byte> bytes = to_fetch_[i].footprint();
+      std::shared_ptr<void> room = landed[i].owner;
+      if (!room || landed[i].footprint().size() != bytes.size()) {
+        room = setup().session.memory().allocate(caller().memory(), std::ssize(bytes));
+      }
+      auto* const start = static_cast<std::byte*>(room.get());
+      queue_copy({start, bytes.data(), std::ssize(bytes)}, stream());
+      landed[i] = to_fetch_[i].moved_to(start, caller().memory(), room);
+    }
+    check(cudaStreamSynchronize(stream()), "fetching the outputs");
+    return watch.seconds();
+  }
+
+  Arrays to_fetch_;
+  std::int64_t chunks_ = 1;
+  std::optional<Stager> stager_;
+  std::unique_ptr<pipelining::Pipeline> pipeline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Path> make_travelling_path(const PathSetup& setup) {
+  return std::make_unique<TravellingPath>(setup);
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,46 @@
+#include "trial/problem_job.hpp"
+
+#include "trial/checked_calls.hpp"
+
+namespace warpgauge::bench {
+
+ProblemJob::ProblemJob(Session& session, Job job, Dataset first, std::vector<Dataset> fresh,
+                       Framework* framework)
+    : session_(session),
+      job_(std::move(job)),
+      first_(std::move(first)),
+      fresh_(std::move(fresh)),
+      framework_(framework),
+      inspector_(session.memory()) {}
+
+std::unique_ptr<Subject> ProblemJob::open(const Case& chosen) {
+  Path& path = path_for(chosen);
+  return std::make_unique<CheckedCalls>(*this, path, variant_for(chosen, path), chosen);
+}
+
+void ProblemJob::drop_buffers() {
+  path_.reset();
+  caller_.reset();
+}
+
+/// Variants share a path's buffers, and paths share the caller's. But a sanitizer must see new
+/// ones, which no earlier variant has written.
+Path& ProblemJob::path_for(const Case& chosen) {
+  const core::PathKind& kind = core::path_named(chosen.id.path);
+  if (session_.memory().exact() || (caller_ && caller_->memory() != kind.memory)) drop_buffers();
+  if (!caller_) caller_.emplace(session_.memory(), kind.memory, first_.problem(), job_.offset);
+  if (!path_ || &path_->setup().kind != &kind || path_->setup().chunk_items != chosen.chunk_items ||
+      path_->setup().launch != chosen.launch) {
+    path_.reset();
+    path_ = make_path({session_, first_.problem(), kind, *caller_, job_.offset, chosen.chunk_items,
+                       chosen.launch, stress() == Stress::graph, framework_});
+  }
+  return *path_;
+}
+
+Edge edge_of(const Job& job) {
+  if (job.stress != Stress::stray) return Edge::none;
+  return job.seed % 2 == 1 ? Edge::end : Edge::start;
+}
+
+}  // namespace warpgauge::bench

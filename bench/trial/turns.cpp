@@ -1,0 +1,119 @@
+#include "trial/turns.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "problem/case_failure.hpp"
+#include "trial/sampling.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+/// One attempt at timing a group of cases together.
+class Turns {
+ public:
+  explicit Turns(std::span<const Entrant> entrants) : entrants_(entrants) {}
+
+  /// If it throws a CaseFailure, `current` tells whose that is.
+  std::vector<Outcome> run() {
+    start_all();
+    TrialHost& first = *entrants_.front().host;
+    // A profiler replays each kernel many times, and its user wants few of them.
+    const SamplingLimits limits = first.inventory().instrumented
+                                      ? SamplingLimits{.fixed_samples = 1}
+                                      : entrants_.front().job->limits;
+    std::vector<std::vector<std::string_view>> stopped_by;
+    for (int repetition = 0; repetition < first.settings().repetitions; ++repetition) {
+      const auto take = [&](std::size_t index, std::int64_t count, bool is_due) {
+        const bool checked = is_due || first.settings().check_every_sample;
+        const bool follows_rival = index != current_;
+        return host_of(index).sample({slots_[index], count, checked, repetition, follows_rival});
+      };
+      stopped_by.push_back(sample_in_turns(entrants_.size(), take, limits));
+    }
+
+    std::vector<Outcome> all(entrants_.size());
+    for (std::size_t index = 0; index < entrants_.size(); ++index) {
+      all[index].rows = host_of(index).finish(slots_[index]);
+      for (core::Row& row : all[index].rows) {
+        row.id = entrants_[index].chosen->id;
+        row.stopped_by = stopped_by[row.repetition][index];
+      }
+    }
+    return all;
+  }
+
+  std::size_t current() const { return current_; }
+  /// Whether another case had been started in the current one's host.
+  bool had_company() const { return slots_.back() > 0; }
+
+ private:
+  TrialHost& host_of(std::size_t index) {
+    current_ = index;
+    return *entrants_[index].host;
+  }
+
+  void start_all() {
+    std::map<TrialHost*, int> started;
+    for (current_ = 0; current_ < entrants_.size(); ++current_) {
+      const auto [host, job, chosen] = entrants_[current_];
+      slots_.push_back(started[host]++);
+      host->start(slots_.back(), *job, *chosen);
+    }
+    --current_;
+  }
+
+  std::span<const Entrant> entrants_;
+  std::vector<int> slots_;
+  std::size_t current_ = 0;
+};
+
+Outcome time_alone(const Entrant& entrant) { return time_in_turns({&entrant, 1}).front(); }
+
+/// Rivals share buffers, so the case whose check failed may not be the one that did the damage. It
+/// has passed alone. Now the others run alone too, and it is cleared if one of them fails.
+std::vector<Outcome> find_culprit(std::span<const Entrant> entrants, std::size_t accused,
+                                  Outcome accusation, const Outcome& alone) {
+  std::vector<Outcome> outcomes(entrants.size());
+  for (std::size_t i = 0; i < entrants.size(); ++i) {
+    outcomes[i] = i == accused ? alone : time_alone(entrants[i]);
+  }
+  if (std::ranges::none_of(outcomes, &Outcome::failed)) {
+    accusation.message +=
+        ". That was in turns with its rivals on shared buffers, and did not happen again alone";
+    outcomes[accused] = std::move(accusation);
+  }
+  return outcomes;
+}
+
+}  // namespace
+
+std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
+  if (entrants.empty()) return {};
+  Turns turns(entrants);
+  Outcome outcome;
+  try {
+    return turns.run();
+  } catch (const CaseFailure& failure) {
+    outcome = failure.outcome();
+  }
+  const std::size_t index = turns.current();
+  entrants[index].host->recover(outcome);
+
+  // A rival may have done the damage, or taken the memory.
+  const bool is_its_own =
+      outcome.verdict == Verdict::timeout || outcome.verdict == Verdict::unsupported;
+  if (turns.had_company() && !is_its_own) {
+    Outcome alone = time_alone(entrants[index]);
+    if (outcome.failed() && !alone.failed()) return find_culprit(entrants, index, outcome, alone);
+    outcome = std::move(alone);
+  }
+  const auto place = static_cast<std::ptrdiff_t>(index);
+  std::vector<Entrant> others(entrants.begin(), entrants.end());
+  others.erase(others.begin() + place);
+  std::vector<Outcome> outcomes = time_in_turns(others);
+  outcomes.insert(outcomes.begin() + place, std::move(outcome));
+  return outcomes;
+}
+
+}  // namespace warpgauge::bench

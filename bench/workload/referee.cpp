@@ -1,0 +1,37 @@
+#include "workload/referee.hpp"
+
+#include <fmt/format.h>
+
+#include "problem/diagnosis.hpp"
+#include "workload/sizes.hpp"
+#include "workload/workload_job.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+void hold_to_cpu(const WorkloadProblem& problem, const GpuTraits& gpu, std::uint64_t seed) {
+  const HostCopies inputs = first_inputs(problem, seed);
+  const HostCopies on_gpu = run_reference({&problem, &gpu}, inputs.views);
+  Checker checker;
+  WorkloadAnswer({&problem}, inputs.views).compare(on_gpu.views, checker);
+  if (checker.passed()) return;
+  throw UsageError(fmt::format("gpu_reference() disagrees with reference() at {}: {}",
+                               core::to_text(problem.params),
+                               diagnose(checker, problem.buffers, on_gpu.views)));
+}
+
+}  // namespace
+
+Referee choose_referee(const WorkloadEntry& workload, const Job& job,
+                       const WorkloadProblem& problem, const Session& session) {
+  if (!problem.has_gpu_reference || !session.inventory().machine.gpu) return {&problem};
+  if (problem.is_small()) {
+    if (session.settings().mode == Mode::verify) hold_to_cpu(problem, session.gpu(), job.seed);
+    return {&problem};
+  }
+  hold_to_cpu(*smaller_relative(workload, problem, &WorkloadProblem::is_small), session.gpu(),
+              job.seed);
+  return {&problem, &session.gpu()};
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <any>
+#include <optional>
+
+#include "problem/answer.hpp"
+#include "problem/derived_check.hpp"
+#include "warpgauge/detail/workload_problem.hpp"
+
+namespace warpgauge::bench {
+
+/// One of a workload's references: with `gpu` its `gpu_reference`, and otherwise the CPU's.
+struct Referee {
+  const WorkloadProblem* problem;
+  const GpuTraits* gpu = nullptr;
+};
+
+/// Returns the inputs, which it borrows, and the outputs cut to their valid length. Without
+/// `in_double`, a reference that has a `Real` works in float.
+HostCopies run_reference(const Referee& referee, const RawViews& inputs, bool in_double = true);
+
+/// The views of the inputs, with these outputs in the places of the buffers that are written.
+RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& outputs);
+
+/// A workload's answer, with its own check or a derived tolerance.
+class WorkloadAnswer final : public Answer {
+ public:
+  WorkloadAnswer(const Referee& referee, const RawViews& inputs);
+
+  const Arrays& outputs() const override { return outputs_; }
+  double check(const Arrays& got, const Judging& judging) override;
+  Traffic traffic(const Arrays& got) const override;
+  void describe(core::Row& row) const override;
+
+  /// Holds the counts to the answer's, and then the other outputs.
+  void compare(const RawViews& got, Checker& checker);
+
+ private:
+  void check_padding(std::size_t buffer, RawView got, std::optional<unsigned char> poison) const;
+
+  Referee referee_;
+  RawViews inputs_;
+  HostCopies want_;
+  Arrays outputs_;
+  std::any expected_;
+  std::optional<DerivedCheck> derived_;
+};
+
+}  // namespace warpgauge::bench

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "warpgauge/bench/problem.hpp"
-#include "warpgauge/bench/workload_problem.hpp"

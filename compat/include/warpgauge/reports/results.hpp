@@ -1,3 +1,0 @@
-#pragma once
-
-#include "warpgauge/core/results.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "warpgauge/core/params.hpp"
-#include "warpgauge/core/statistics.hpp"

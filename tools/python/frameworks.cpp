@@ -1,0 +1,127 @@
+#include "frameworks.hpp"
+
+#include <string_view>
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include "arrays.hpp"
+#include "numpy_allocator.hpp"
+
+namespace warpgauge::python {
+namespace {
+
+using namespace bench;
+
+/// What the frameworks' hooks take their memory from.
+struct Allocator {
+  /// None if there is no memory left, or the call that it was made for is over.
+  nb::object allocate(std::int64_t bytes, std::int64_t element_bytes, bool on_gpu) const {
+    if (allocations == nullptr) return nb::none();
+    const Memory memory = on_gpu ? Memory::device : Memory::pageable;
+    try {
+      const std::shared_ptr<std::byte> block = [&] {
+        const nb::gil_scoped_release others_may_run;
+        return allocations->allocate(memory, bytes, element_bytes);
+      }();
+      return to_block({block.get(), block.get() + bytes}, block, memory, device);
+    } catch (const CudaError& error) {
+      if (error.code() != cudaErrorMemoryAllocation) throw;
+      cudaGetLastError();  // The framework may still have room in its cache.
+      return nb::none();
+    }
+  }
+
+  Allocations* allocations;
+  int device;
+};
+
+/// Memory for a graph, which may be asked for while it is being captured.
+nb::object allocate_for_graph(std::int64_t bytes, int device) {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  const auto exchange = [](cudaStreamCaptureMode* other) {
+    cudaThreadExchangeStreamCaptureMode(other);
+  };
+  exchange(&mode);
+  const std::unique_ptr<cudaStreamCaptureMode, decltype(exchange)> restore(&mode);
+  const std::shared_ptr<std::byte> block = allocate_device(bytes);
+  return to_block({block.get(), block.get() + bytes}, block, Memory::device, device);
+}
+
+/// Python's `with`. Returns what the manager yielded.
+SharedObject within(const SharedObject& manager, const std::function<void()>& work) {
+  SharedObject yielded = in_python([&] { return share(manager->attr("__enter__")()); });
+  const auto leave = [&] {
+    in_python([&] { manager->attr("__exit__")(nb::none(), nb::none(), nb::none()); });
+  };
+  try {
+    work();
+  } catch (...) {
+    leave();
+    throw;
+  }
+  leave();
+  return yielded;
+}
+
+}  // namespace
+
+ImportedFrameworks::ImportedFrameworks(int device, cudaStream_t stream)
+    : device_(device), stream_(stream) {}
+
+void ImportedFrameworks::allocating_from(Allocations& allocations,
+                                         const std::function<void()>& call) {
+  const SharedObject allocator =
+      in_python([&] { return share(nb::cast(Allocator{&allocations, device_})); });
+  // A hook that outlives the call must not reach the allocations.
+  const auto close = [](nb::object* held) {
+    nb::inst_ptr<Allocator>(*held)->allocations = nullptr;
+  };
+  const std::unique_ptr<nb::object, decltype(close)> closing(allocator.get());
+  within(in_python([&] { return share(helper("_frameworks", "allocating_from")(*allocator)); }),
+         call);
+}
+
+std::shared_ptr<void> ImportedFrameworks::hosting(const std::function<void()>& capture) {
+  return within(in_python([] { return share(helper("_frameworks", "capturing")()); }), capture);
+}
+
+void ImportedFrameworks::find_runtimes() {
+  std::vector<std::string> files;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+        const std::string_view file = library->dlpi_name;
+        if (file.substr(file.rfind('/') + 1).starts_with("libcudart")) {
+          static_cast<std::vector<std::string>*>(found)->emplace_back(file);
+        }
+        return 0;
+      },
+      &files);
+  last_error_functions_.clear();
+  for (const std::string& file : files) {
+    // It is never closed, so that the function stays.
+    void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    void* const function = library != nullptr ? dlsym(library, "cudaGetLastError") : nullptr;
+    if (function == nullptr) continue;
+    last_error_functions_.push_back(reinterpret_cast<cudaError_t (*)()>(function));
+  }
+}
+
+cudaError_t ImportedFrameworks::take_launch_error() const {
+  cudaError_t found = cudaSuccess;
+  for (const auto take : last_error_functions_) {
+    if (const cudaError_t error = take(); error != cudaSuccess) found = error;
+  }
+  return found;
+}
+
+void bind_allocator(nb::module_& module) {
+  nb::class_<Allocator>(module, "Allocator")
+      .def_ro("device", &Allocator::device)
+      .def("allocate", &Allocator::allocate)
+      .def("serve_numpy", [](const Allocator& self) { return divert_numpy(*self.allocations); });
+  module.def("restore_numpy", restore_numpy);
+  module.def("allocate_for_graph", allocate_for_graph);
+}
+
+}  // namespace warpgauge::python

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "interpreter.hpp"
+#include "trial/framework.hpp"
+
+namespace warpgauge::python {
+
+/// All the frameworks that the caller has imported, as _frameworks.py reaches them.
+class ImportedFrameworks final : public bench::Framework {
+ public:
+  ImportedFrameworks(int device, cudaStream_t stream);
+
+  cudaStream_t stream() const override { return stream_; }
+  void allocating_from(bench::Allocations& allocations, const std::function<void()>& call) override;
+  std::shared_ptr<void> hosting(const std::function<void()>& capture) override;
+
+  /// Returns and clears the error of a launch that nobody checked. Each copy of the CUDA runtime
+  /// keeps its own, and a framework would raise it in some later call.
+  cudaError_t take_launch_error() const;
+  /// Finds those copies, of which a variant may have loaded one more.
+  void find_runtimes();
+
+ private:
+  int device_;
+  cudaStream_t stream_;
+  std::vector<cudaError_t (*)()> last_error_functions_;
+};
+
+void bind_allocator(nb::module_& module);
+
+}  // namespace warpgauge::python

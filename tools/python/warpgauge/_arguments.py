@@ -1,0 +1,117 @@
+"""Finds the arrays among a call's arguments, and puts the engine's copies in their places."""
+
+import copy
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from warpgauge._frameworks import owner_of
+
+_GPU_MEMORY = (2, 13)  # DLPack's device types for CUDA's plain and managed memory
+
+
+def is_array(value: object) -> bool:
+    return hasattr(value, "__dlpack__") and not isinstance(value, type)
+
+
+def refuse_unreadable(name: str, array: Any) -> NoReturn:
+    """Names an array that DLPack does not carry, with the framework's own reason if it has one."""
+    try:
+        array.__dlpack__()
+    except Exception as reason:
+        raise BufferError(f"{name} cannot be read through DLPack: {reason}") from reason
+    raise BufferError(f"{name} cannot be read through DLPack")
+
+
+def refuse_jax(name: str, array: object) -> None:
+    if isinstance(array, getattr(sys.modules.get("jax"), "Array", ())):
+        raise TypeError(
+            f"{name} is a JAX array. JAX works in the background and on streams of its own, so it "
+            "cannot be timed here"
+        )
+
+
+def map_arrays(value: Any, change: Callable[[Any, str], Any], name: str = "") -> Any:
+    """The value with `change(array, name)` for each array, also inside lists, tuples and dicts."""
+    if is_array(value):
+        return change(value, name)
+    if not isinstance(value, list | tuple | dict):
+        return value
+    keys = value.keys() if isinstance(value, dict) else range(len(value))
+    changed = {key: map_arrays(value[key], change, f"{name}[{key!r}]") for key in keys}
+    if all(changed[key] is value[key] for key in keys):
+        return value
+    if isinstance(value, tuple):
+        return getattr(value, "_make", type(value))(changed.values())
+    container = copy.copy(value)
+    for key, item in changed.items():
+        container[key] = item
+    return container
+
+
+class Place(NamedTuple):
+    """Where the engine keeps its copy of an array."""
+
+    buffer: int
+    """Arrays that overlap have the same one."""
+    block: Any
+    """All of that buffer, as bytes."""
+    offset: int
+    view: Any
+    """The copy itself, as DLPack describes it."""
+
+
+class Arguments:
+    """A caller's arguments, which are only ever read."""
+
+    def __init__(self, values: tuple[Any, ...]) -> None:
+        self._values = values
+        self._arrays: dict[int, tuple[str, Any]] = {}  # by their ids
+        self._map(self._note)
+
+    def _map(self, change: Callable[[Any, str], Any]) -> tuple[Any, ...]:
+        return tuple(
+            map_arrays(value, change, f"argument {number}")
+            for number, value in enumerate(self._values, start=1)
+        )
+
+    def _note(self, array: Any, name: str) -> Any:
+        refuse_jax(name, array)
+        self._arrays.setdefault(id(array), (name, array))
+        return array
+
+    def gpus(self) -> set[int]:
+        devices = (array.__dlpack_device__() for _, array in self._arrays.values())
+        return {int(index) for kind, index in devices if kind in _GPU_MEMORY}
+
+    def exported(self) -> dict[str, Any]:
+        return {name: _memory_of(name, array) for name, array in self._arrays.values()}
+
+    def rebuilt(self, places: Sequence[tuple[int, Any, int, Any]]) -> tuple[Any, ...]:
+        """The same arguments, with an array at each place for each one that was exported."""
+        storages: dict[tuple[object, int], Any] = {}
+        copies = {
+            key: _rebuild(name, array, Place(*place), storages)
+            for (key, (name, array)), place in zip(self._arrays.items(), places, strict=True)
+        }
+        return self._map(lambda array, _name: copies[id(array)])
+
+
+def _memory_of(name: str, array: Any) -> Any:
+    framework = owner_of(array)
+    try:
+        return framework.export_memory(array) if framework else array
+    except BufferError as reason:
+        raise BufferError(f"{name} cannot be read: {reason}") from reason
+
+
+def _rebuild(name: str, array: Any, place: Place, storages: dict[tuple[object, int], Any]) -> Any:
+    framework = owner_of(array)
+    if framework is None:
+        package = sys.modules[type(array).__module__.partition(".")[0]]
+        if not hasattr(package, "from_dlpack"):
+            raise TypeError(f"{name} cannot be copied, since {package.__name__} has no from_dlpack")
+        return package.from_dlpack(place.view)
+    if (framework, place.buffer) not in storages:
+        storages[framework, place.buffer] = framework.adopt(place.block)
+    return framework.rebuild(array, storages[framework, place.buffer], place.offset)

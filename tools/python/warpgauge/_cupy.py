@@ -1,0 +1,72 @@
+"""CuPy, as a GpuFramework of _frameworks.py."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+import cupy
+
+from warpgauge._native import Allocator, allocate_for_graph
+
+
+def owns(value: object) -> bool:
+    return isinstance(value, cupy.ndarray)
+
+
+def export_memory(array: Any) -> Any:
+    return array
+
+
+export_values = export_memory
+
+
+def adopt(block: Any) -> Any:
+    return cupy.from_dlpack(block).data
+
+
+def rebuild(original: Any, storage: Any, offset: int) -> Any:
+    copy = cupy.ndarray(original.shape, original.dtype, storage + offset, original.strides)
+    return copy if type(original) is cupy.ndarray else copy.view(type=type(original))
+
+
+def allocating_from(allocator: Allocator) -> Any:
+    usual = cupy.cuda.get_allocator()
+
+    def allocate(size: int) -> Any:
+        can_guard = (
+            size > 0
+            and cupy.cuda.get_device_id() == allocator.device
+            and not cupy.cuda.get_current_stream().is_capturing()
+        )
+        block = allocator.allocate(size, 1, True) if can_guard else None
+        return usual(size) if block is None else adopt(block)
+
+    return cupy.cuda.using_allocator(allocate)
+
+
+def has_gpu() -> bool:
+    return True
+
+
+def using_device(device: int) -> Any:
+    return cupy.cuda.Device(device)
+
+
+def current_stream() -> int:
+    return int(cupy.cuda.get_current_stream().ptr)
+
+
+def using_stream(handle: int) -> Any:
+    if hasattr(cupy.cuda.Stream, "from_external"):  # CuPy 14 deprecates the other way.
+        return cupy.cuda.Stream.from_external(SimpleNamespace(__cuda_stream__=lambda: (0, handle)))
+    return cupy.cuda.ExternalStream(handle)
+
+
+@contextmanager
+def capturing() -> Iterator[Any]:
+    """A replay writes to memory that the call has freed, so no other code may be given that."""
+    device = cupy.cuda.get_device_id()
+    pool = cupy.cuda.MemoryPool(lambda size: adopt(allocate_for_graph(size, device)))
+    with cupy.cuda.using_allocator(pool.malloc):
+        yield pool

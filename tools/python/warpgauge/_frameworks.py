@@ -1,0 +1,105 @@
+"""Reaches the frameworks that the caller has imported. Each has a file of its own."""
+
+import functools
+import importlib
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any, Protocol, cast
+
+from warpgauge._native import Allocator, new_stream
+
+
+class Framework(Protocol):
+    """What each of those files defines."""
+
+    def owns(self, value: object) -> bool: ...
+
+    def export_memory(self, array: Any) -> Any:
+        """Something that DLPack carries, on the array's own memory."""
+
+    def export_values(self, array: Any) -> Any:
+        """The same, but with any lazy operation applied, which may take a copy."""
+
+    def adopt(self, block: Any) -> Any:
+        """The framework's handle on a block of the engine's memory."""
+
+    def rebuild(self, original: Any, storage: Any, offset: int) -> Any:
+        """An array like `original`, whose first element is `offset` bytes into such a storage."""
+
+    def allocating_from(self, allocator: Allocator) -> AbstractContextManager[Any]:
+        """While this is active, new arrays get poison and guard bands."""
+
+
+class GpuFramework(Framework, Protocol):
+    def has_gpu(self) -> bool: ...
+
+    def using_device(self, device: int) -> AbstractContextManager[Any]: ...
+
+    def current_stream(self) -> int: ...
+
+    def using_stream(self, handle: int) -> AbstractContextManager[Any]: ...
+
+    def capturing(self) -> AbstractContextManager[Any]:
+        """Prepares for a capture on the current stream, and yields the graph's own memory."""
+
+
+def _imported(*names: str) -> list[Any]:
+    return [_adapter(name) for name in names if sys.modules.get(name) is not None]
+
+
+@functools.cache
+def _adapter(name: str) -> Any:
+    return importlib.import_module(f"warpgauge._{name}")
+
+
+def _all() -> list[Framework]:
+    return _imported("numpy", "cupy", "torch")
+
+
+def _on_gpu() -> list[GpuFramework]:
+    """PyTorch is last, so its stream has the last word, and its capture begins last."""
+    return [each for each in cast(list[GpuFramework], _imported("cupy", "torch")) if each.has_gpu()]
+
+
+def owner_of(value: object) -> Framework | None:
+    return next((each for each in _all() if each.owns(value)), None)
+
+
+@contextmanager
+def allocating_from(allocator: Allocator) -> Iterator[None]:
+    with ExitStack() as stack:
+        for framework in _all():
+            stack.enter_context(framework.allocating_from(allocator))
+        yield
+
+
+@contextmanager
+def capturing() -> Iterator[list[Any]]:
+    with ExitStack() as stack:
+        yield [stack.enter_context(framework.capturing()) for framework in _on_gpu()]
+
+
+# One for each GPU, because an allocator keeps a cache for every stream that it has seen.
+_capture_stream = functools.cache(new_stream)
+
+
+@contextmanager
+def shared_stream(device: int, handle: int | None, captures: bool) -> Iterator[int]:
+    """Makes one stream current in every framework, and yields its handle.
+
+    Without `handle`, it is whichever of their current streams is not the default one. A graph
+    cannot be captured on the default stream, so with `captures` another stands in for that.
+    """
+    frameworks = _on_gpu()
+    with ExitStack() as stack:
+        for framework in frameworks:
+            stack.enter_context(framework.using_device(device))
+        if handle is None:
+            handle = next(filter(None, (each.current_stream() for each in reversed(frameworks))), 0)
+        if handle == 0 and captures:
+            handle = _capture_stream(device)
+        for framework in frameworks:
+            if framework.current_stream() != handle:
+                stack.enter_context(framework.using_stream(handle))
+        yield handle

@@ -1,0 +1,180 @@
+"""PyTorch, as a GpuFramework of _frameworks.py."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils.dlpack import to_dlpack
+
+from warpgauge._native import Allocator
+
+aten = torch.ops.aten
+_MAKE_UNSET = {
+    *(aten.empty, aten.empty_like, aten.empty_strided, aten.empty_permuted),
+    *(aten.new_empty, aten.new_empty_strided),
+}
+# A kernel may add to such a tensor, or work on it in place.
+_MAKE_FILLED = {
+    *(aten.zeros, aten.zeros_like, aten.new_zeros, aten.ones, aten.ones_like, aten.new_ones),
+    *(aten.full, aten.full_like, aten.new_full, aten.clone),
+}
+
+
+def owns(value: object) -> bool:
+    return isinstance(value, torch.Tensor)
+
+
+def _has_plain_memory(tensor: Any) -> bool:
+    return bool(
+        type(tensor).__torch_dispatch__ is torch.Tensor.__torch_dispatch__
+        and tensor.layout is torch.strided
+        and not (tensor.is_nested or tensor.is_quantized or tensor.is_meta)
+        and (tensor.numel() == 0 or tensor.untyped_storage().nbytes() > 0)
+    )
+
+
+def _detached(tensor: Any) -> Any:
+    if not _has_plain_memory(tensor):
+        raise BufferError(
+            f"this {type(tensor).__name__} does not hold its elements in plain memory"
+        )
+    return tensor.detach()
+
+
+def _with_lazy_bits_flipped(tensor: Any, conjugate: bool, negative: bool) -> Any:
+    tensor = tensor.conj() if conjugate else tensor
+    return torch._neg_view(tensor) if negative else tensor
+
+
+def export_memory(array: Any) -> Any:
+    return to_dlpack(_with_lazy_bits_flipped(_detached(array), array.is_conj(), array.is_neg()))
+
+
+def export_values(array: Any) -> Any:
+    return to_dlpack(_detached(array).resolve_conj().resolve_neg())
+
+
+def adopt(block: Any) -> Any:
+    return torch.from_dlpack(block).untyped_storage()
+
+
+def _laid_out_like(original: Any, storage: Any, offset: int) -> Any:
+    tensor = torch.empty(0, dtype=original.dtype, device=original.device)
+    return tensor.set_(
+        storage, offset // original.element_size(), original.shape, original.stride()
+    )
+
+
+def rebuild(original: Any, storage: Any, offset: int) -> Any:
+    copy = _laid_out_like(original, storage, offset)
+    copy = _with_lazy_bits_flipped(copy, original.is_conj(), original.is_neg())
+    if type(original) is not torch.Tensor:
+        copy = copy.as_subclass(type(original))
+    vars(copy).update(vars(original))
+    return copy.requires_grad_(original.requires_grad)
+
+
+class _Guarding(TorchDispatchMode):  # type: ignore[misc]
+    """Moves each new tensor to a guarded block, before anybody has it."""
+
+    supports_higher_order_operators = True
+
+    def __init__(self, allocator: Allocator) -> None:
+        super().__init__()
+        self._allocator = allocator
+
+    @classmethod
+    def ignore_compile_internals(cls) -> bool:
+        """Otherwise torch.compile would give up, and eager code would be checked and timed."""
+        return True
+
+    def __torch_dispatch__(
+        self, operation: Any, _types: Any, arguments: Any = (), options: Any = None
+    ) -> Any:
+        options = options or {}
+        family = getattr(operation, "overloadpacket", None)
+        if family is not None and operation.namespace != "aten":
+            return self._enter_custom(operation, arguments, options)
+        may_grow = arguments[:1] if family in (aten.resize_, aten.resize_as_) else options.values()
+        made = _with_room_to_grow(may_grow, lambda: operation(*arguments, **options))
+        is_new = (family in _MAKE_UNSET or family in _MAKE_FILLED) and "out" not in options
+        block = self._block_for(made) if is_new and not options.get("pin_memory") else None
+        if block is None:
+            return made
+        guarded = _laid_out_like(made, adopt(block), 0)
+        return guarded.copy_(made) if family in _MAKE_FILLED else guarded
+
+    def _enter_custom(self, operation: Any, arguments: Any, options: Any) -> Any:
+        """A custom operator allocates its outputs inside, where a mode is usually switched off."""
+        tensors = [each for each in (*arguments, *options.values()) if owns(each)]
+        if not tensors or not all(_is_ordinary(each) for each in tensors):
+            return operation(*arguments, **options)
+        keys = torch.DispatchKey
+        backend = keys.CUDA if any(each.is_cuda for each in tensors) else keys.CPU
+        with self:
+            return operation.redispatch(torch.DispatchKeySet(backend), *arguments, **options)
+
+    def _block_for(self, made: Any) -> Any:
+        if not _is_ordinary(made) or made.numel() == 0:
+            return None
+        if made.is_cuda and (
+            made.device.index != self._allocator.device or torch.cuda.is_current_stream_capturing()
+        ):
+            return None
+        size = made.untyped_storage().nbytes()
+        return self._allocator.allocate(size, made.element_size(), made.is_cuda)
+
+
+def _is_ordinary(tensor: Any) -> bool:
+    return _has_plain_memory(tensor) and bool(tensor.is_cuda or tensor.is_cpu)
+
+
+def _with_room_to_grow(outputs: Iterable[Any], operate: Callable[[], Any]) -> Any:
+    """A guarded block cannot grow, so an output that has to moves to PyTorch's own memory."""
+    fixed = [
+        (each, each.storage_offset(), each.shape, each.stride())
+        for each in outputs
+        if owns(each) and _is_ordinary(each) and not each.untyped_storage().resizable()
+    ]
+    try:
+        return operate()
+    except RuntimeError:
+        if not fixed:
+            raise
+    for tensor, *layout in fixed:
+        tensor.set_(tensor.untyped_storage().clone(), *layout)
+    return operate()
+
+
+def allocating_from(allocator: Allocator) -> Any:
+    return _Guarding(allocator)
+
+
+def has_gpu() -> bool:
+    return bool(torch.cuda.is_available())
+
+
+def using_device(device: int) -> Any:
+    return torch.cuda.device(device)
+
+
+def current_stream() -> int:
+    return int(torch.cuda.current_stream().cuda_stream)
+
+
+def using_stream(handle: int) -> Any:
+    stream = torch.cuda.ExternalStream(handle) if handle else torch.cuda.default_stream()
+    return torch.cuda.stream(stream)
+
+
+@contextmanager
+def capturing() -> Iterator[Any]:
+    """The allocator must know of a capture, and gives it a pool that lasts as long as `graph`."""
+    graph = torch.cuda.CUDAGraph()
+    graph.capture_begin(capture_error_mode="thread_local")
+    try:
+        yield graph
+    finally:
+        graph.capture_end()
