@@ -7,7 +7,7 @@ prefix=$work/moved
 documents=$prefix/share/doc/warpgauge
 PATH=$prefix/bin:$PATH
 built=$work/examples
-[[ $step != released_* ]] || built=$work/released
+[[ $step != released_* ]] || built=$work/first_examples
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -84,12 +84,12 @@ fronts_without_a_gpu() {
 }
 
 released_examples() {
-  cmake -S "$1" -B "$work/released" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
-  cmake --build "$work/released"
+  cmake -S "$1" -B "$work/first_examples" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+  cmake --build "$work/first_examples"
   run_examples_on_cpu
   expect 0 "reference" "$built/examples" run axpy --path cpu --preset headline --cache warm --seed 3 \
     --param n=1000 --offset 1 --chunk-items 50 --check-every-sample --baseline reference \
-    --junit junit.xml --shard 1/1 --resume --timeout 60 --benchmark_min_time=2x --out results
+    --junit junit.xml --shard 1/1 --resume --timeout 60 --benchmark_min_time=2x --out shard
 }
 
 shared_library() {
