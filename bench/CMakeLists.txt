@@ -22,12 +22,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 list(FILTER sources EXCLUDE REGEX "/bench/formats/")
 list(REMOVE_ITEM sources ${engine})
 warpgauge_bundle(sources pitfalls builtin/pitfalls/*.cu)
-file(GLOB untimed CONFIGURE_DEPENDS plan/*.cpp isolation/*.cpp run/*.cpp)
+file(GLOB untimed CONFIGURE_DEPENDS compiler/*.cpp plan/*.cpp isolation/*.cpp run/*.cpp)
 warpgauge_library(bench ${sources} UNTIMED ${untimed})
 target_link_libraries(warpgauge_bench
   PUBLIC warpgauge::engine warpgauge::kernels warpgauge::formats
   INTERFACE warpgauge::reports  # not used here, but the programs that link this library expect it
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(warpgauge_bench_untimed PRIVATE
+  WARPGAUGE_INSTALLED_TRY_ARGUMENTS="${bin_to_lib}/warpgauge/try-arguments.txt")
 
 # For the tools and the tests, which also use the headers that are not installed.
 add_library(warpgauge_private_headers INTERFACE)

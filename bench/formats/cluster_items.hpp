@@ -26,9 +26,6 @@ struct ClusterItems {
 
 /// Reads a `cluster,value` CSV or an N x 2 .npy. Without `k`, it is the largest id + 1. An id
 /// outside [0, k), or a value that is not finite or not of the type, is refused with its row.
-ClusterItems read_cluster_items(const std::filesystem::path& path, std::optional<std::int64_t> k,
-                                ClusterValues values);
-/// The same, from contents that are already in memory.
 ClusterItems parse_cluster_items(Input input, std::optional<std::int64_t> k, ClusterValues values);
 
 }  // namespace warpgauge::formats

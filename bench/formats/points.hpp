@@ -16,8 +16,6 @@ struct Points {
 };
 
 /// Reads an `x,y,z` CSV or an N x 3 .npy. NaN and infinities are values like any other.
-Points read_points(const std::filesystem::path& path);
-/// The same, from contents that are already in memory.
 Points parse_points(Input input);
 
 /// The points with these rising indices, not rounded to float32. The columns hold doubles, unless

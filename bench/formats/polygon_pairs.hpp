@@ -36,9 +36,6 @@ struct PolygonPairs {
 
 /// Reads a CSV with WKT columns `a` and `b`. A polygon that is concave, has over 32 vertices or a
 /// coordinate that is not finite is refused with its row. A dent of rounding's size is filled.
-PolygonPairs read_polygon_pairs(const std::filesystem::path& path,
-                                Placement placement = Placement::as_given);
-/// The same, from contents that are already in memory.
 PolygonPairs parse_polygon_pairs(Input input, Placement placement = Placement::as_given);
 
 /// Returns "POLYGON ((x y, ...))" with its closing vertex, or "POLYGON EMPTY". It adds

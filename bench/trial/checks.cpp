@@ -54,8 +54,10 @@ void check_order_on(const Dataset& data, CheckedCalls& calls) {
     if (&data == &first) throw on_later_call(*wrong);
     return;  // The check on fresh input will judge this.
   }
-  // A race may spoil any one call, so the pattern must repeat.
+  // A race may spoil any one call, so the pattern must repeat. The call before that takes the
+  // right answer out of any memory that the variant reuses.
   calls.load(first);
+  calls.call();
   if (!calls.fault_between_neighbours(data)) throw on_later_call(*wrong);
   throw WrongResult(
       fmt::format("it works on another stream, ahead of what was queued before it or past the end "

@@ -344,7 +344,6 @@ CaseId decode_id(const Json& json) {
   return name.is_string() ? in_order_of(name.get<std::string>(), id) : id;
 }
 
-Ceilings decode_ceilings(const Json& json) { return decode<Ceilings>(json); }
 Machine decode_machine(const Json& json) { return decode<Machine>(json); }
 Failure decode_failure(const Json& json) { return decode<Failure>(json); }
 Skip decode_skip(const Json& json) { return decode<Skip>(json); }

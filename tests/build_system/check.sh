@@ -119,6 +119,24 @@ RefusesAnArchitectureThatIsTooOld() {
   holds said "needs sm_75 or later"
 }
 
+EachFolderOfBenchUsesOnlyThoseBelowIt() {
+  local folder above=
+  for folder in fronts run compiler isolation builtin plan workload trial problem gpu formats include; do
+    if [[ -n $above ]] && grep -rE "#include \"(${above#|})/" "$root/bench/$folder"; then return 1; fi
+    above+="|$folder"
+  done
+  [[ $(find "$root/bench" -mindepth 1 -maxdepth 1 -type d ! -empty -printf '%f\n' | grep -cvxE "${above#|}") == 0 ]]
+}
+
+# A type within a class, such as each workload's Params, goes by that class's name.
+NoTwoTypesShareAName() {
+  (cd "$root" && grep -rhoE '^(struct|class|enum class) \w+( final)?( :.*)? \{' \
+    bench core reference reports tools kernels/{include,pipeline,runtime} --include='*pp' --include='*.cu*') |
+    sed -E 's/^(enum )?\w+ (\w+).*/\2/' | sort >names
+  holds names Trial
+  [[ -z $(uniq -d names | tee /dev/stderr) ]]
+}
+
 RunScriptKnowsEveryCommand() {
   mkdir tools build
   cp "$root/tools/run.sh" tools

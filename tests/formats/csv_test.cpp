@@ -192,7 +192,8 @@ TEST(Csv, TheWholeTextAndAllItsNumbersAreNeverHeldAtOnce) {
 TEST(Files, EachThatCannotBeReadGetsItsCause) {
   const ScratchFolder folder;
   const auto cause = [&](std::string_view name) {
-    return refusal([&] { read_points(folder / name); }).substr((folder / name).string().size());
+    return refusal([&] { parse_points(load(folder / name)); })
+        .substr((folder / name).string().size());
   };
   std::ofstream(folder / "empty").close();
   std::ofstream(folder / "huge").close();

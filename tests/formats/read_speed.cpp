@@ -16,11 +16,11 @@ int main(int argc, char** argv) try {
   using namespace warpgauge::formats;
   const std::string_view kind = argc == 3 ? argv[1] : "";
   if (kind == "points") {
-    read_points(argv[2]);
+    parse_points(load(argv[2]));
   } else if (kind == "clusters") {
-    read_cluster_items(argv[2], std::nullopt, ClusterValues::detect);
+    parse_cluster_items(load(argv[2]), std::nullopt, ClusterValues::detect);
   } else if (kind == "polygons") {
-    read_polygon_pairs(argv[2]);
+    parse_polygon_pairs(load(argv[2]));
   } else {
     std::cerr << "usage: read_speed points|clusters|polygons FILE\n";
     return 2;

@@ -57,7 +57,7 @@ TEST_P(Areas, SquareAndDiamondShareTheFoundingArea) {
 // The file's last column comes from exact rational arithmetic.
 TEST_P(Areas, HardPairsMatchTheirExactAreas) {
   const auto areas = column<float>(GetParam().answer("", HARD_PAIRS), "area");
-  const formats::PolygonPairs pairs = formats::read_polygon_pairs(HARD_PAIRS);
+  const formats::PolygonPairs pairs = formats::parse_polygon_pairs(formats::load(HARD_PAIRS));
   ASSERT_EQ(areas.size(), 303U);
   std::ifstream file(HARD_PAIRS);
   std::string row;

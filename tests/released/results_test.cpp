@@ -1,4 +1,4 @@
-// format-1.json was written by version 0.1.0, and must open whole in every later release.
+// These files were written by version 0.1.0, and must open whole in every later release.
 
 #include <fstream>
 
@@ -14,10 +14,12 @@ namespace {
 using namespace core;
 
 TEST(ReleasedResults, LoseNoValueWhenTheyAreReadAndWrittenAgain) {
-  const nlohmann::json stored = nlohmann::json::parse(std::ifstream(STORED_RESULTS));
-  const nlohmann::json again = nlohmann::json::parse(results_text(read_results(STORED_RESULTS)));
-  for (const nlohmann::json& change : nlohmann::json::diff(stored, again)) {
-    EXPECT_EQ(change["op"], "add") << change;  // later releases may only add fields
+  for (const char* file : {STORED_RESULTS, FIRST_RUN}) {
+    const nlohmann::json stored = nlohmann::json::parse(std::ifstream(file));
+    const nlohmann::json again = nlohmann::json::parse(results_text(read_results(file)));
+    for (const nlohmann::json& change : nlohmann::json::diff(stored, again)) {
+      EXPECT_EQ(change["op"], "add") << file << change;  // later releases may only add fields
+    }
   }
 }
 

@@ -7,10 +7,6 @@ target_link_libraries(warpgauge_main
   PUBLIC warpgauge::bench
   PRIVATE $<BUILD_INTERFACE:warpgauge_private_headers> Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-target_compile_definitions(warpgauge_main_untimed PRIVATE
-  WARPGAUGE_INSTALLED_TRY_ARGUMENTS="${bin_to_lib}/warpgauge/try-arguments.txt")
-
 # The program is that library and nothing else, but CMake wants a source file for it.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_executable(warpgauge ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isolation/supervisor.hpp"
+#include "warpgauge/bench/job.hpp"
 
 namespace warpgauge::tools {
 

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "build_program.hpp"
+#include "compiler/build_program.hpp"
+#include "interruption.hpp"
 #include "isolation/process.hpp"
 #include "isolation/supervisor.hpp"
 #include "printing.hpp"
@@ -104,7 +105,12 @@ int try_command(const Invocation& call) {
   const Files sources(operands.begin(), operands.end());
   if (program.empty()) program = sources.front().stem().string() + ".warpgauge";
   if (!fs::path(program).has_parent_path()) program.insert(0, "./");
-  build_program(sources, passed, program);
+  require_safe_targets({program}, sources);
+  defer_interruptions();
+  const auto announce = [](const fs::path& source) {
+    print_to(stderr, "Compiling {}\n", source.string());
+  };
+  bench::build_program({sources, passed, program, announce, throw_if_interrupted});
   print_to(stderr, "Built {}, which can be profiled: {} profile ...\n", program, program);
   arguments.insert(arguments.begin(), {program, "try", built_argument});
   bench::replace_process(arguments);

@@ -97,8 +97,4 @@ PolygonPairs parse_polygon_pairs(Input input, Placement placement) {
   return pairs;
 }
 
-PolygonPairs read_polygon_pairs(const std::filesystem::path& path, Placement placement) {
-  return parse_polygon_pairs(load(path), placement);
-}
-
 }  // namespace warpgauge::formats

@@ -79,8 +79,6 @@ Points parse_points(Input input) {
   return points;
 }
 
-Points read_points(const std::filesystem::path& path) { return parse_points(load(path)); }
-
 Table read_points_as_stored(const std::filesystem::path& path, std::span<const std::int64_t> rows) {
   Input input = load(path);
   const ColumnNames names{"x", "y", "z"};
@@ -121,11 +119,6 @@ ClusterItems parse_cluster_items(Input input, std::optional<std::int64_t> k, Clu
     if (reads_values) append_value(items, *table, values);
   }
   return items;
-}
-
-ClusterItems read_cluster_items(const std::filesystem::path& path, std::optional<std::int64_t> k,
-                                ClusterValues values) {
-  return parse_cluster_items(load(path), k, values);
 }
 
 }  // namespace warpgauge::formats

@@ -26,7 +26,6 @@ Json encode_context(const Results& results);
 /// The reverse of `encode`. Unknown fields are ignored, and missing ones keep their defaults.
 Params decode_params(const Json& json);
 CaseId decode_id(const Json& json);
-Ceilings decode_ceilings(const Json& json);
 Machine decode_machine(const Json& json);
 Row decode_row(const Json& json);
 Failure decode_failure(const Json& json);

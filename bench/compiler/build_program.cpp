@@ -1,4 +1,4 @@
-#include "build_program.hpp"
+#include "compiler/build_program.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,27 +9,25 @@
 
 #include <fmt/ranges.h>
 
-#include "interruption.hpp"
+#include "compiler/object_cache.hpp"
 #include "isolation/process.hpp"
-#include "object_cache.hpp"
-#include "printing.hpp"
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/core/parallel.hpp"
 #include "warpgauge/internal/atomic_file.hpp"
 
-namespace warpgauge::tools {
+namespace warpgauge::bench {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// The compiler's arguments for this copy of warpgauge, which its build and installation each
 /// store, one to a line.
-Arguments library_arguments() {
-  const fs::path bin = bench::this_program().parent_path();
+Command library_arguments() {
+  const fs::path bin = this_program().parent_path();
   for (const fs::path& file :
        {bin / "try-arguments.txt", bin / WARPGAUGE_INSTALLED_TRY_ARGUMENTS}) {
-    std::istringstream lines(bench::file_text(file));
-    Arguments arguments;
+    std::istringstream lines(file_text(file));
+    Command arguments;
     for (std::string line; std::getline(lines, line);) {
       constexpr std::string_view placeholder = "@BIN@";
       const std::size_t at = line.find(placeholder);
@@ -43,18 +41,18 @@ Arguments library_arguments() {
       "warpgauge, or the one in its build folder");
 }
 
-Arguments joined(Arguments first, const Arguments& second) {
+Command joined(Command first, const Command& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
 
 /// The default flags that the user's own do not replace, and then the user's.
-Arguments all_flags(const Arguments& own) {
+Command all_flags(const Command& own) {
   const auto has = [&](std::string_view prefix) {
     return std::ranges::any_of(own,
                                [&](const std::string& flag) { return flag.starts_with(prefix); });
   };
-  Arguments flags{"--extended-lambda", "-Xcompiler=-fopenmp"};
+  Command flags{"--extended-lambda", "-Xcompiler=-fopenmp"};
   if (!has("-std") && !has("--std")) flags.emplace_back("-std=c++20");
   if (!has("-O") && !has("--optimize")) flags.emplace_back("-O3");
   if (!has("-G") && !has("--device-debug")) flags.emplace_back("-lineinfo");
@@ -68,27 +66,27 @@ Arguments all_flags(const Arguments& own) {
 /// and leaves its temporary files in `folder`, so that they can be removed.
 class Compiler {
  public:
-  Compiler(const bench::Command& command, const fs::path& folder)
+  Compiler(const Command& command, const fs::path& folder)
       : process_(joined({"env", "TMPDIR=" + folder.string()}, command),
                  {.own_group = true, .output = {}}) {}
 
-  bool succeeds() {
+  bool succeeds(const std::function<void()>& poll) {
     while (!process_.wait_for(0)) {
-      throw_if_interrupted();
+      poll();
       std::this_thread::sleep_for(std::chrono::milliseconds(25));
     }
     return process_.wait() == 0;
   }
 
  private:
-  bench::Process process_;
+  Process process_;
 };
 
 /// The source's text, with a line before it that keeps its name in `__FILE__` and in messages.
 std::string under_own_name(const fs::path& source) {
   std::string name;
   for (const unsigned char letter : source.string()) name += fmt::format("\\{:03o}", letter);
-  const std::string text = bench::file_text(source);
+  const std::string text = file_text(source);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   return fmt::format("#line 1 \"{}\"\n{}", name,
                      text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
@@ -98,24 +96,22 @@ std::string under_own_name(const fs::path& source) {
 /// folder of ours, on plain names.
 class Compilation {
  public:
-  Compilation(fs::path source, const bench::Command& nvcc, fs::path folder, CachedObject cached)
+  Compilation(fs::path source, const Command& nvcc, fs::path folder, CachedObject cached)
       : source_(std::move(source)),
         folder_(std::move(folder)),
         cached_(std::move(cached)),
-        compiler_(joined(nvcc, prepare()), folder_) {
-    print_to(stderr, "Compiling {}\n", source_.string());
-  }
+        compiler_(joined(nvcc, prepare()), folder_) {}
 
-  void finish() {
-    if (!compiler_.succeeds()) throw UsageError(source_.string() + " does not compile");
+  void finish(const std::function<void()>& poll) {
+    if (!compiler_.succeeds(poll)) throw UsageError(source_.string() + " does not compile");
     cached_.store(folder_ / "object.o", folder_ / "object.d");
   }
 
  private:
-  Arguments prepare() const {
+  Command prepare() const {
     fs::create_directory_symlink(fs::absolute(source_).parent_path(), folder_ / "source");
     const bool is_plain =
-        bench::shell_text(Arguments{source_}) == source_ && !source_.string().starts_with('-');
+        shell_text(Command{source_}) == source_ && !source_.string().starts_with('-');
     fs::path name = source_;
     if (!is_plain || source_.extension() != ".cu") {
       name = folder_ / fmt::format("kernel{}.cu", folder_.filename().string());
@@ -147,29 +143,28 @@ std::string flags_source(const std::string& text) {
 
 /// Links files of the compiler's folder into `program` there. nvcc writes their paths into the
 /// program, and --resume needs the same bytes each time, so the folder gets a name that is fixed.
-bench::Command link_command(const fs::path& nvcc, const Arguments& files) {
-  bench::Command link{"sh", "-c", R"(exec "$0" -o "$TMPDIR/program" "$@" 9<"$TMPDIR")", nvcc};
+Command link_command(const fs::path& nvcc, const Command& files) {
+  Command link{"sh", "-c", R"(exec "$0" -o "$TMPDIR/program" "$@" 9<"$TMPDIR")", nvcc};
   for (const std::string& file : files) link.push_back("/proc/self/fd/9/" + file);
   return link;
 }
 
 }  // namespace
 
-void build_program(const Files& sources, const Arguments& flags, const fs::path& program) {
+void build_program(const ProgramBuild& build) {
+  const auto& [sources, flags, program, compiling, poll] = build;
   for (const fs::path& source : sources) {
     if (!fs::is_regular_file(source)) throw UsageError(source.string() + ": no such file");
   }
-  require_safe_targets({program}, sources);
-  const fs::path nvcc = bench::find_cuda_tool(
-      "nvcc", "install the CUDA toolkit, or use the project's environment.yml");
-  const Arguments used = all_flags(flags);
-  const Arguments options = joined(used, library_arguments());
-  const bench::Command command = joined({nvcc}, options);
+  const fs::path nvcc =
+      find_cuda_tool("nvcc", "install the CUDA toolkit, or use the project's environment.yml");
+  const Command used = all_flags(flags);
+  const Command options = joined(used, library_arguments());
+  const Command command = joined({nvcc}, options);
 
-  defer_interruptions();
-  const bench::TemporaryFolder work;
+  const TemporaryFolder work;
   std::deque<Compilation> running;
-  Arguments objects;
+  Command objects;
   for (const fs::path& source : sources) {
     const fs::path folder = work / std::to_string(objects.size());
     fs::create_directory(folder);
@@ -177,22 +172,23 @@ void build_program(const Files& sources, const Arguments& flags, const fs::path&
     CachedObject cached(program.string() + ".objects", source, command);
     if (cached.restore(folder / "object.o")) continue;
     if (std::ssize(running) == usable_cores()) {
-      running.front().finish();
+      running.front().finish(poll);
       running.pop_front();
     }
+    compiling(source);
     running.emplace_back(source, command, folder, std::move(cached));
   }
-  std::ranges::for_each(running, &Compilation::finish);
+  for (Compilation& each : running) each.finish(poll);
 
-  work.write("flags.cpp", flags_source("nvcc " + bench::shell_text(used)));
+  work.write("flags.cpp", flags_source("nvcc " + shell_text(used)));
   objects.emplace_back("flags.cpp");
-  if (!Compiler(joined(link_command(nvcc, objects), options), work.path()).succeeds()) {
+  if (!Compiler(joined(link_command(nvcc, objects), options), work.path()).succeeds(poll)) {
     throw UsageError("the program does not link; libraries go after --, as in: -- -lcublas");
   }
   fs::create_directories(program.parent_path());
   fs::remove(program);  // It may be running.
   fs::copy_file(work / "program", program);
-  throw_if_interrupted();
+  poll();
 }
 
-}  // namespace warpgauge::tools
+}  // namespace warpgauge::bench

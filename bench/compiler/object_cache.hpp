@@ -5,14 +5,14 @@
 
 #include "isolation/process.hpp"
 
-namespace warpgauge::tools {
+namespace warpgauge::bench {
 
 /// One source's compiled object in a folder, with a record of the command and the files behind it.
 class CachedObject {
  public:
   /// Create it before the compiler starts, so that a file which changes meanwhile is noticed.
   CachedObject(const std::filesystem::path& folder, const std::filesystem::path& source,
-               const bench::Command& command);
+               const Command& command);
 
   /// Copies the object to `target`, and returns true, if nothing behind it has changed.
   bool restore(const std::filesystem::path& target) const;
@@ -28,4 +28,4 @@ class CachedObject {
   std::filesystem::file_time_type start_ = std::filesystem::file_time_type::clock::now();
 };
 
-}  // namespace warpgauge::tools
+}  // namespace warpgauge::bench

@@ -1,4 +1,4 @@
-#include "object_cache.hpp"
+#include "compiler/object_cache.hpp"
 
 #include <array>
 #include <sstream>
@@ -9,7 +9,7 @@
 
 #include "warpgauge/internal/atomic_file.hpp"
 
-namespace warpgauge::tools {
+namespace warpgauge::bench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -42,8 +42,7 @@ std::string stamp_of(const fs::path& file) {
 
 }  // namespace
 
-CachedObject::CachedObject(const fs::path& folder, const fs::path& source,
-                           const bench::Command& command)
+CachedObject::CachedObject(const fs::path& folder, const fs::path& source, const Command& command)
     : source_(fs::canonical(source)),
       compiler_(command.front()),
       object_(folder / fmt::format("{}-{:x}.o", source.stem().string(), fs::hash_value(source_))),
@@ -51,12 +50,12 @@ CachedObject::CachedObject(const fs::path& folder, const fs::path& source,
   // -arch=native means something else on each machine that shares the folder.
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  recipe_ = fmt::format("{} {} {}\n", host.data(), fs::current_path().string(),
-                        bench::shell_text(command));
+  recipe_ =
+      fmt::format("{} {} {}\n", host.data(), fs::current_path().string(), shell_text(command));
 }
 
 bool CachedObject::restore(const fs::path& target) const {
-  const std::string record = bench::file_text(record_);
+  const std::string record = file_text(record_);
   if (!record.starts_with(recipe_)) return false;
   std::istringstream lines(record.substr(recipe_.size()));
   std::string stamp;
@@ -68,7 +67,7 @@ bool CachedObject::restore(const fs::path& target) const {
 }
 
 void CachedObject::store(const fs::path& object, const fs::path& dependencies) const {
-  std::vector<fs::path> files = headers_in(bench::file_text(dependencies));
+  std::vector<fs::path> files = headers_in(file_text(dependencies));
   files.insert(files.end(), {source_, compiler_});
   std::ostringstream record;
   record << recipe_;
@@ -81,8 +80,8 @@ void CachedObject::store(const fs::path& object, const fs::path& dependencies) c
   }
   fs::create_directories(object_.parent_path());
   fs::remove(record_);
-  write_atomically(object_, bench::file_text(object));
+  write_atomically(object_, file_text(object));
   write_atomically(record_, record.str());
 }
 
-}  // namespace warpgauge::tools
+}  // namespace warpgauge::bench
