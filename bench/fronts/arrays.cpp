@@ -1,13 +1,13 @@
 #include "fronts/arrays.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include "fronts/array_host.hpp"
-#include "problem/array_answer.hpp"
+#include "fronts/array_runner.hpp"
 #include "problem/case_failure.hpp"
 #include "problem/cause.hpp"
 #include "problem/fresh_input.hpp"
@@ -22,6 +22,25 @@ bool is_on_gpu(const ArrayContest& contest) {
 
 bool declares_work(const ArrayContest& contest) {
   return contest.task.bytes || contest.task.flops > 0;
+}
+
+// As a share of the outputs' size. A reference that rounds or compares its intermediate results can
+// pass it, because one of them falls on the other side in another precision.
+constexpr double widest_tolerance = 0.25;
+
+/// The mean size of the finite elements, in the floating-point array where that is largest.
+double typical_size(const Arrays& arrays) {
+  double largest = 0;
+  for (const Array& array : arrays) {
+    if (!array.element.is_floating()) continue;
+    double sum = 0;
+    for (std::int64_t i = 0; i < array.size(); ++i) {
+      const double value = array.real_at(i);
+      sum += std::isfinite(value) ? std::abs(value) : 0;
+    }
+    largest = std::max(largest, sum / std::max(1.0, static_cast<double>(array.size())));
+  }
+  return largest;
 }
 
 Settings settings_for(const ArrayComparison& comparison) {
@@ -83,16 +102,16 @@ class ComparisonRun {
   }
 
   void run_contest(const ArrayContest& contest) {
-    std::optional<ArrayHost> host;
-    if (!lasting_fault(session_)) host.emplace(session_, framework_, contest, comparison_.poll);
+    std::optional<ArrayRunner> runner;
+    if (!lasting_fault(session_)) runner.emplace(session_, framework_, contest, comparison_.poll);
     for (const std::vector<Case>& rivals : cases_of(contest)) {
       std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
-      if (host) outcomes = run_rivals(*host, rivals);
+      if (runner) outcomes = run_rivals(*runner, rivals);
       for (std::size_t i = 0; i < rivals.size(); ++i) {
         record_ending(results_, rivals[i].id, outcomes[i]);
         for (const core::Row& row : outcomes[i].rows) {
           results_.rows.push_back(row);
-          note_weak_checks(host->plain_job(), row);
+          judge_the_checks(runner->plain_job(), row);
         }
       }
     }
@@ -100,7 +119,7 @@ class ComparisonRun {
 
   /// Nothing here outlives a fault in a kernel, and a failed variant cannot be started afresh. So
   /// each one first runs alone, and those that passed are then timed again in turns.
-  std::vector<Outcome> run_rivals(ArrayHost& host, const std::vector<Case>& rivals) {
+  std::vector<Outcome> run_rivals(ArrayRunner& runner, const std::vector<Case>& rivals) {
     const bool takes_turns =
         rivals.size() > 1 && !session_.instrumented() && comparison_.stress == Stress::none;
     const Job in_full{.experiment = comparison_.name, .stress = comparison_.stress};
@@ -110,8 +129,9 @@ class ComparisonRun {
     std::vector<Outcome> outcomes;
     std::vector<Entrant> passed;
     for (const Case& chosen : rivals) {
-      outcomes.push_back(run_alone(host, takes_turns ? briefly : in_full, chosen));
-      if (outcomes.back().verdict == Verdict::passed) passed.push_back({&host, &in_full, &chosen});
+      outcomes.push_back(run_alone(runner, takes_turns ? briefly : in_full, chosen));
+      if (outcomes.back().verdict == Verdict::passed)
+        passed.push_back({&runner, &in_full, &chosen});
     }
     if (!takes_turns) return outcomes;
     const std::vector<Outcome> in_turns = time_in_turns(passed);
@@ -124,20 +144,27 @@ class ComparisonRun {
     return outcomes;
   }
 
-  Outcome run_alone(ArrayHost& host, const Job& job, const Case& chosen) {
+  Outcome run_alone(ArrayRunner& runner, const Job& job, const Case& chosen) {
     Outcome outcome = job.stress == Stress::none
-                          ? time_in_turns(std::array{Entrant{&host, &job, &chosen}}).front()
-                          : host.check(job, chosen);
+                          ? time_in_turns(std::array{Entrant{&runner, &job, &chosen}}).front()
+                          : runner.check(job, chosen);
     if (!outcome.failed()) return outcome;
     // A framework reports a fault in a kernel as an exception of its own.
     outcome.cause = lasting_fault(session_).value_or(outcome.cause);
-    if (outcome.verdict != Verdict::wrong) return outcome;
+    if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
+    if (runner.check(job, chosen).verdict == Verdict::passed) {
+      outcome.message +=
+          ". It passed when it was checked again, so look for what only a first call does, such as "
+          "an autotuner's reruns, or for a race";
+      return outcome;
+    }
     const Cause condition =
-        find_condition(std::bind_front(&ArrayHost::check, &host), {job, chosen, outcome});
+        find_condition(std::bind_front(&ArrayRunner::check, &runner), {job, chosen, outcome});
     return blamed_on(condition, outcome);
   }
 
-  void note_weak_checks(const ProblemJob& job, const core::Row& row) {
+  /// Notes what could get through, and refuses a tolerance that anything would.
+  void judge_the_checks(const ProblemJob& job, const core::Row& row) {
     const std::string& input = row.id.input;
     const std::vector<Dataset>& fresh = job.fresh_datasets();
     if (fresh.empty() || have_same_answer(fresh.back(), job.first_dataset())) {
@@ -146,8 +173,17 @@ class ComparisonRun {
           "returns copies of a cached answer would pass.",
           input.empty() ? "" : " of " + input));
     }
+    const double size = typical_size(job.first_dataset().answer().outputs());
+    if (comparison_.stress == Stress::none && row.tolerance > widest_tolerance * size) {
+      throw UsageError(fmt::format(
+          "the reference differs so much between float32 and float64 that the derived tolerance is "
+          "{:.3g}, for outputs of about {:.3g}. It may take only one type, or round its "
+          "intermediate "
+          "results. That would pass wrong answers, so give a tolerance",
+          row.tolerance, size));
+    }
     constexpr double wide_share = 0.01;
-    if (row.tolerance > wide_share * typical_size(job.first_dataset().answer().outputs())) {
+    if (row.tolerance > wide_share * size) {
       note(fmt::format(
           "The derived tolerance{} is over {:.0f}% of the outputs' size, so a variant that is "
           "slightly wrong would pass. The reference may round or compare its intermediate results. "

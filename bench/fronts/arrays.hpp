@@ -15,7 +15,7 @@ namespace warpgauge::bench {
 struct ArrayVariant {
   std::string name;
   /// Gives the function these arguments, and returns a way to call it.
-  std::function<std::function<std::shared_ptr<Returned>()>(const Arguments&)> bind;
+  std::function<std::function<std::shared_ptr<Returned>()>(const ArgumentCopies&)> bind;
 };
 
 /// One set of arguments, and all that runs on it.

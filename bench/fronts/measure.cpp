@@ -8,8 +8,8 @@
 #include "gpu/driver.hpp"
 #include "gpu/stopwatch.hpp"
 #include "problem/case_failure.hpp"
+#include "trial/idle_watch.hpp"
 #include "trial/open_trials.hpp"
-#include "trial/overhang.hpp"
 #include "trial/sampling.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
@@ -91,7 +91,7 @@ void require_whole_capture(GpuTimer& timer, cudaStream_t stream,
 
 /// For a driver whose barrier cannot reach every stream.
 void require_nothing_left_running(cudaStream_t stream, const std::function<Sample()>& take) try {
-  OverhangWatch().check(idle_drain_seconds(stream, false), take, "the stream that it is given");
+  IdleWatch().check(idle_drain_seconds(stream, false), take, "the stream that it is given");
 } catch (const WrongResult& left_running) {
   throw Unsupported(left_running.what());
 }

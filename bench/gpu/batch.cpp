@@ -20,11 +20,12 @@ int calls_to_time(Launch launch, const std::function<Sample()>& time_one_call) {
 }
 
 Batch::Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size,
-             QueueCall queue_call, const CaptureHost& host)
+             QueueCall queue_call, const CaptureScope& scope)
     : timer_(&timer), stream_(stream), size_(size), queue_call_(std::move(queue_call)) {
   if (launch != Launch::graph) return;
-  if (size.lead_in > 0) lead_in_graph_.emplace(stream, [&] { queue_calls(0, size.lead_in); }, host);
-  timed_graph_.emplace(stream, [&] { queue_calls(size.lead_in, size.timed); }, host);
+  if (size.lead_in > 0)
+    lead_in_graph_.emplace(stream, [&] { queue_calls(0, size.lead_in); }, scope);
+  timed_graph_.emplace(stream, [&] { queue_calls(size.lead_in, size.timed); }, scope);
 }
 
 void Batch::queue_calls(int first, int count) const {

@@ -32,7 +32,7 @@ class Batch {
   using QueueCall = std::function<void(int call)>;
 
   Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size, QueueCall queue_call,
-        const CaptureHost& host = {});
+        const CaptureScope& scope = {});
 
   /// Runs the batch, and gives the time of one call.
   Sample time(bool cold);

@@ -79,14 +79,14 @@ Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()
   stop_.record(stream);
   stop_.synchronize();
   const double waiting = watch.seconds() - queueing;
-  const double overhang = drain_device();
+  const double drain = drain_device();
   // Two readings in a row must reach a rate, so that one outlier does not set the peak.
   peak_clock_hertz_ = std::max(peak_clock_hertz_, std::min(*hertz, latest_clock_hertz_));
   latest_clock_hertz_ = *hertz;
   const double seconds = stop_.seconds_since(start_);
   return {.seconds = seconds,
           .clock_hertz = *hertz,
-          .overhang_seconds = overhang,
+          .drain_seconds = drain,
           .queueing_seconds = queueing,
           .host_bound = waiting < 0.1 * seconds};
 }

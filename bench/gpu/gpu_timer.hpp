@@ -15,7 +15,7 @@ struct Sample {
   double seconds = 0;
   double clock_hertz = 0;
   /// How long the GPU went on working after the timed region had ended.
-  double overhang_seconds = 0;
+  double drain_seconds = 0;
   std::optional<core::Phases> phases{};
   double cpu_seconds = 0;         // of the calling thread
   int calls = 1;                  // `seconds` is the time of one of them

@@ -81,11 +81,11 @@ std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<voi
 }
 
 Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work,
-             const CaptureHost& host) {
+             const CaptureScope& scope) {
   std::shared_ptr<CUgraph_st> captured;
   const auto capture_it = [&] { captured = capture(stream, queue_work); };
-  if (host) {
-    memory_ = host(capture_it);
+  if (scope) {
+    memory_ = scope(capture_it);
   } else {
     capture_it();
   }

@@ -11,14 +11,14 @@ namespace warpgauge::bench {
 /// Work that a graph cannot hold. `how` says what broke the capture.
 struct Uncapturable : Unsupported {
   explicit Uncapturable(const std::string& cause)
-      : Unsupported("it cannot be captured in a graph, so use --launch stream. " + cause),
+      : Unsupported("it cannot be captured in a graph, so use the launch mode `stream`. " + cause),
         how(cause) {}
   std::string how;
 };
 
 /// Calls `capture` once it has prepared a framework's allocators, and returns the memory that must
 /// last as long as the graph. It may begin the capture itself, and then finds one to end.
-using CaptureHost = std::function<std::shared_ptr<void>(const std::function<void()>& capture)>;
+using CaptureScope = std::function<std::shared_ptr<void>(const std::function<void()>& capture)>;
 
 /// Captures what `queue_work` puts on the stream, none of which runs. The work must have run
 /// before, so if it throws now, that is Uncapturable.
@@ -27,7 +27,8 @@ std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<voi
 /// Work that was captured once, and can be launched many times.
 class Graph {
  public:
-  Graph(cudaStream_t stream, const std::function<void()>& queue_work, const CaptureHost& host = {});
+  Graph(cudaStream_t stream, const std::function<void()>& queue_work,
+        const CaptureScope& scope = {});
 
   void launch(cudaStream_t stream) const;
 

@@ -16,7 +16,7 @@ class Worker;
 
 /// Runs jobs in a worker process, and replaces that after a crash or a time-out. It holds no CUDA
 /// context itself.
-class Supervisor final : public TrialHost {
+class Supervisor final : public TrialRunner {
  public:
   Supervisor(const Registry& registry, Settings settings, Isolation isolation = {});
   ~Supervisor() override;

@@ -23,7 +23,7 @@ class Worker {
   /// Checks a case without timing it.
   virtual core::Row check(const Case& chosen) = 0;
 
-  // These are the steps of a TrialHost.
+  // These are the steps of a TrialRunner.
   virtual void start(int slot, const Case& chosen) = 0;
   virtual std::vector<double> sample(const Turn& turn) = 0;
   virtual std::vector<core::Row> finish(int slot) = 0;

@@ -7,18 +7,22 @@
 
 namespace warpgauge::bench {
 
-/// The memory that a variant allocates for itself during one checked call. Each block is new, and
+/// The memory that a variant allocates for itself during its checked calls. Each block is new, and
 /// gets poison and guard bands before anybody holds it. Any thread may allocate.
 class Allocations {
  public:
-  Allocations(MemorySystem& system, unsigned char poison) : system_(&system), poison_(poison) {}
+  explicit Allocations(MemorySystem& system) : system_(&system) {}
+
+  /// The blocks of the next call get this poison.
+  void start_call(unsigned char poison);
 
   /// The block is ready for any stream, and lives as long as anybody holds it. A diagnosis counts
   /// in elements of `element_bytes`.
   std::shared_ptr<std::byte> allocate(Memory memory, std::int64_t bytes,
                                       std::int64_t element_bytes);
 
-  /// Says what was written outside a block, if anything was.
+  /// Says what was written outside a block, if anything was. A block is watched for as long as the
+  /// variant holds it.
   std::optional<std::string> overrun();
 
  private:
@@ -27,11 +31,10 @@ class Allocations {
     std::int64_t element_bytes;
   };
 
-  void check_bands();
-  void release_unused();
+  void check_and_release();
 
   MemorySystem* system_;
-  unsigned char poison_;
+  unsigned char poison_ = 0;
   std::mutex mutex_;
   std::optional<Stream> fills_;  // The variant's own stream may be held up.
   std::deque<Block> blocks_;

@@ -15,10 +15,6 @@ namespace {
 
 constexpr double float_step = std::numeric_limits<float>::epsilon();
 
-// As a share of the outputs' size. A reference that rounds or compares its intermediate results can
-// pass it, because one of them falls on the other side in another precision.
-constexpr double widest_tolerance = 0.25;
-
 /// The distance from 1 to the next number, or zero for a type that is not floating-point.
 double step_of(const Array& array) {
   return array.element.is_floating() ? array.element.ulp_at(1) : 0;
@@ -56,25 +52,10 @@ ElementInfo integer_type_to_compare(const Array& got, const Array& wanted) {
 
 }  // namespace
 
-double typical_size(const Arrays& arrays) {
-  double largest = 0;
-  for (const Array& array : arrays) {
-    if (!array.element.is_floating()) continue;
-    double sum = 0;
-    for (std::int64_t i = 0; i < array.size(); ++i) {
-      const double value = array.real_at(i);
-      sum += std::isfinite(value) ? std::abs(value) : 0;
-    }
-    largest = std::max(largest, sum / std::max(1.0, static_cast<double>(array.size())));
-  }
-  return largest;
-}
-
 ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
     : problem_(&problem),
       inputs_(std::move(inputs)),
-      given_(problem.run_reference(inputs_, Precision::as_given)),
-      typical_size_(typical_size(given_)) {
+      given_(problem.run_reference(inputs_, Precision::as_given)) {
   for (const Array& array : given_) {
     if (array.element.kind == ElementInfo::Kind::other) {
       throw UsageError("the reference's " + unreadable_text(array));
@@ -178,13 +159,6 @@ double ArrayAnswer::check(const Arrays& got, const Judging& judging) {
   const double share = judge(typed.buffers, found.views, typed.want.views, judging, compare);
 
   latest_tolerance_ = typed.derived ? typed.derived->absolute_tolerance() : 0;
-  if (!judging.is_magnified && latest_tolerance_ > widest_tolerance * typical_size_) {
-    throw UsageError(fmt::format(
-        "the reference differs so much between float32 and float64 that the derived tolerance is "
-        "{:.3g}, for outputs of about {:.3g}. It may take only one type, or round its intermediate "
-        "results. That would pass wrong answers, so give a tolerance",
-        latest_tolerance_, typical_size_));
-  }
   return share;
 }
 

@@ -16,7 +16,6 @@ class ArrayAnswer final : public Answer {
   ArrayAnswer(const ArrayProblem& problem, RawViews inputs);
 
   const Arrays& outputs() const override { return given_; }
-  /// A derived tolerance that is too wide to mean anything is a UsageError.
   double check(const Arrays& got, const Judging& judging) override;
   Traffic traffic(const Arrays& got) const override;
   void describe(core::Row& row) const override { row.tolerance = latest_tolerance_; }
@@ -37,12 +36,8 @@ class ArrayAnswer final : public Answer {
   const ArrayProblem* problem_;
   RawViews inputs_;
   Arrays given_;
-  double typical_size_;
   std::map<std::string, Typed> typed_;  // by the names of the types
   double latest_tolerance_ = 0;
 };
-
-/// The mean size of the finite elements, in the floating-point array where that is largest.
-double typical_size(const Arrays& arrays);
 
 }  // namespace warpgauge::bench

@@ -95,8 +95,8 @@ Array ArrayProblem::placed(std::size_t input, const RawViews& views) const {
   return original.moved_to(views[buffer].data + offset, Memory::pageable);
 }
 
-Arguments ArrayProblem::arguments_in(const Buffers& copies) const {
-  Arguments arguments;
+ArgumentCopies ArrayProblem::arguments_in(const Buffers& copies) const {
+  ArgumentCopies arguments;
   for (std::size_t input = 0; input < task_.inputs.size(); ++input) {
     const std::size_t buffer = buffer_of_[input];
     Array array = placed(input, copies.views());

@@ -9,12 +9,12 @@
 namespace warpgauge::bench {
 
 /// The engine's copy of one of the caller's arrays.
-struct Argument {
+struct ArgumentCopy {
   Array array;
   std::size_t buffer = 0;          // Arrays that overlap in the caller's memory share one.
   std::span<std::byte> storage{};  // all of that buffer
 };
-using Arguments = std::vector<Argument>;
+using ArgumentCopies = std::vector<ArgumentCopy>;
 
 /// How a reference is asked to work: as its author wrote it, or as a derived tolerance needs it.
 enum class Precision { as_given, in_float, in_double };
@@ -22,7 +22,7 @@ enum class Precision { as_given, in_float, in_double };
 /// A caller's arrays, and what should be computed from them.
 struct ArrayTask {
   Arrays inputs;  // at least one; they are only read
-  std::function<Arrays(const Arguments&, Precision)> reference;
+  std::function<Arrays(const ArgumentCopies&, Precision)> reference;
   std::optional<Tolerance> tolerance{};  // by default, derived from the reference
   std::optional<double> bytes{};         // by default, those of the inputs and outputs
   double flops = 0;
@@ -36,10 +36,11 @@ class ArrayProblem final : public Problem {
   ArrayProblem(MemorySystem& memory, ArrayTask task);
 
   const ArrayTask& task() const { return task_; }
+  std::size_t buffer_of(std::size_t input) const { return buffer_of_[input]; }
   /// What the caller's arrays hold now.
   HostCopies callers_inputs() const;
   /// The caller's arrays as they lie in these buffers. Each keeps its memory alive.
-  Arguments arguments_in(const Buffers& copies) const;
+  ArgumentCopies arguments_in(const Buffers& copies) const;
   /// Runs the reference on copies of its own, and brings its outputs to the host.
   Arrays run_reference(const RawViews& inputs, Precision precision) const;
 

@@ -53,26 +53,56 @@ void shuffle_gaps(const Array& array) {
 
 bool has_order(const Array& array) { return holds_numbers(array) && has_ordered_rows(array); }
 
-void reorder(const Array& array, bool is_only_ordered_array) {
+bool holds_whole_numbers(const Array& array) {
+  return holds_numbers(array) && !holds_fractions(array);
+}
+
+bool is_index_vector(const Array& array) {
+  return rows_of(array) == array.size() && holds_whole_numbers(array);
+}
+
+/// Sorted whole numbers mark segments, within which another ordered array may be sorted. Several
+/// lists of offsets have their gaps shuffled in step.
+bool may_move_segments(const Arrays& all) {
+  return std::ranges::count_if(all, has_order) == 1 ||
+         std::ranges::all_of(all, [](const Array& array) {
+           return !has_order(array) ||
+                  (is_index_vector(array) && is_sorted(array) && array.exact_at(0) == 0);
+         });
+}
+
+/// A shuffle keeps how often each value occurs, so some elements take their neighbour's.
+void change_counts(const Array& array) {
+  constexpr std::int64_t one_in = 4;
+  for (std::int64_t i = 1; i < array.size(); i += one_in) array.set_exact(i, array.exact_at(i - 1));
+}
+
+/// `before` is the same array among `all` the first inputs.
+void reorder(const Array& array, const Array& before, const Arrays& all) {
   if (array.size() < 2) return;
   if (!holds_numbers(array)) return shuffle_rows(array);
-  const bool is_index_vector = rows_of(array) == array.size() && !holds_fractions(array);
   if (has_order(array)) {
-    // Another ordered array may be sorted within the segments that this one marks.
-    if (is_index_vector && is_only_ordered_array && is_sorted(array)) shuffle_gaps(array);
+    if (is_index_vector(array) && is_sorted(array) && may_move_segments(all)) shuffle_gaps(array);
     return;
   }
-  if (is_index_vector && points_one_way(array)) return;
-  const bool is_one_matrix = rows_of(array) * rows_of(array) == array.size();
+  // Beside other whole numbers, its own may be parts of keys that must be distinct.
+  if (is_index_vector(array) && std::ranges::count_if(all, holds_whole_numbers) == 1 &&
+      may_repeat_values(before, all)) {
+    change_counts(array);
+  }
+  if (is_index_vector(array) && points_one_way(before)) return;
+  const bool is_one_matrix = 2 * rows_of(array) * rows_of(array) >= array.size() &&
+                             array.size() % (rows_of(array) * rows_of(array)) == 0;
   if (!is_one_matrix || !has_special_matrices(array)) shuffle_rows(array);
 }
 
 /// Halving is exact, and keeps zeros, infinities and symmetry. Whole numbers stay, since they may
 /// be indices or masks.
-void rescale(const Array& array) {
-  if (!holds_fractions(array) || is_normalised(array)) return;
+void rescale(const Array& array, const Array& before, const Arrays& all) {
+  if (!holds_fractions(array) || is_normalised(before)) return;
   const bool may_flip = has_both_signs(array) && !has_ordered_rows(array) &&
-                        !has_ordered_columns(array) && !has_special_matrices(array);
+                        !has_ordered_columns(array) && !has_special_matrices(array) &&
+                        !bounds_another(before, all);
   parallel_for(array.size(), [&](std::int64_t i) {
     const double value = array.real_at(i);
     if (std::isfinite(value)) array.element.set_real(array.at(i), value * (may_flip ? -0.5 : 0.5));
@@ -126,12 +156,11 @@ std::optional<Dataset> try_change(const Dataset& first, const ChangeArray& chang
 }
 
 std::optional<Dataset> with_structure_kept(const Dataset& first) {
-  const bool has_one_ordered_array =
-      std::ranges::count_if(dense_inputs(first.problem(), first.inputs()), has_order) == 1;
+  const Arrays all = dense_inputs(first.problem(), first.inputs());
   for (const auto& [reorders, rescales] : {std::pair(true, true), {true, false}, {false, true}}) {
-    const auto change = [&](std::size_t /*position*/, const Array& array) {
-      if (reorders) reorder(array, has_one_ordered_array);
-      if (rescales) rescale(array);
+    const auto change = [&](std::size_t position, const Array& array) {
+      if (reorders) reorder(array, all[position], all);
+      if (rescales) rescale(array, all[position], all);
     };
     if (auto changed = try_change(first, change, Demand::right_if_unrelated)) return changed;
   }
@@ -147,21 +176,33 @@ bool have_same_answer(const Dataset& first, const Dataset& second) {
 std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
   constexpr double clear_difference = 0.1;  // more than any tolerance that makes sense
   std::vector<Dataset> found;
-  if (std::optional<Dataset> gentle = with_structure_kept(first)) {
+  if (std::optional<Dataset> gentle = with_structure_kept(first))
     found.push_back(std::move(*gentle));
-    if (answers_differ(found[0].answer().outputs(), first.answer().outputs(), clear_difference)) {
-      return found;
-    }
-  }
-  const auto change = [](std::size_t /*position*/, const Array& array) {
-    repeat_first_half(array);
+  const bool tells_enough =
+      !found.empty() &&
+      answers_differ(found[0].answer().outputs(), first.answer().outputs(), clear_difference);
+
+  const auto add_rough = [&](const std::function<bool(std::size_t)>& picks) {
+    const auto change = [&](std::size_t position, const Array& array) {
+      if (picks(position)) repeat_first_half(array);
+    };
+    std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
+    if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
   };
-  std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
-  if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
+  if (!tells_enough) add_rough([](std::size_t /*position*/) { return true; });
+
+  // Sorted indices that had to stay as they were, such as a sparse matrix's, change one at a time.
+  const Arrays all = dense_inputs(first.problem(), first.inputs());
+  if (may_move_segments(all)) return found;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (has_order(all[i]) && is_index_vector(all[i]))
+      add_rough(std::bind_front(std::equal_to{}, i));
+  }
   return found;
 }
 
-bool has_redundant_array(const Dataset& first, const Dataset& fresh) {
+std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const Dataset& fresh) {
+  const Arrays before = dense_inputs(first.problem(), first.inputs());
   const Arrays after = dense_inputs(first.problem(), fresh.inputs());
   const auto is_ignored = [&](std::size_t tried, const std::function<void(const Array&)>& change) {
     const auto change_one = [&](std::size_t position, const Array& array) {
@@ -170,13 +211,13 @@ bool has_redundant_array(const Dataset& first, const Dataset& fresh) {
     const std::optional<Dataset> changed = try_change(first, change_one, Demand::right);
     return changed && have_same_answer(*changed, first);
   };
-  for (std::size_t i = 0; i < after.size(); ++i) {
+  const auto restore_if_ignored = [&](std::size_t i, const Array& array) {
     // A reference that sorts an array, or sums it, reads it although a new order changes nothing.
     if (is_ignored(i, std::bind_front(store, after[i])) && is_ignored(i, repeat_first_half)) {
-      return true;
+      store(before[i], array);
     }
-  }
-  return false;
+  };
+  return try_change(fresh, restore_if_ignored, Demand::another_output);
 }
 
 }  // namespace warpgauge::bench

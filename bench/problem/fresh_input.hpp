@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "problem/dataset.hpp"
@@ -15,8 +16,8 @@ bool have_same_answer(const Dataset& first, const Dataset& second);
 /// any has another answer, the last one does.
 std::vector<Dataset> derive_fresh_datasets(const Dataset& first);
 
-/// Whether the reference ignores one of the arrays that `fresh` changed. That array may follow from
-/// the others, as a saved mean does, and then a variant is right to rely on it.
-bool has_redundant_array(const Dataset& first, const Dataset& fresh);
+/// `fresh`, but with the first values in each array that the reference ignores. Nothing if there is
+/// no such array.
+std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const Dataset& fresh);
 
 }  // namespace warpgauge::bench

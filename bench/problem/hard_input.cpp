@@ -33,14 +33,6 @@ struct ValueRange {
 /// Zeros and infinities may be padding or a mask.
 bool is_ordinary(double value) { return std::isfinite(value) && value != 0; }
 
-bool may_hold_ties(const Array& array, const Arrays& all) {
-  if (has_ordered_rows(array) || has_ordered_columns(array) || has_special_matrices(array)) {
-    return false;
-  }
-  if (holds_fractions(array)) return !is_normalised(array);
-  return !is_distinct_by_design(array) && !points_one_way(array) && !holds_lengths_of(array, all);
-}
-
 /// Each element takes the first value in its part of the range, so no new value appears. A part
 /// does not reach across zero.
 void coarsen(const Array& array) {
@@ -86,7 +78,7 @@ HostCopies hard_inputs(const Dataset& plain, const Hardness& hardness) {
     if (magnifies && array.element.as_integer != nullptr) return store(before[position], array);
     if (array.element.as_real == nullptr || !same_contents({array}, {before[position]})) return;
     if (magnifies) return magnify(array, *hard_draws(problem, hardness));
-    if (may_hold_ties(before[position], before)) coarsen(array);
+    if (may_repeat_values(before[position], before)) coarsen(array);
   });
 }
 

@@ -16,14 +16,16 @@ bool has_both_signs(const Array& array);
 
 /// Whether each element is at least the one before it, or each at most.
 bool is_sorted(const Array& array);
-/// Whether its values tend to rise or to fall from row to row, as in sorted runs.
+/// Whether its values tend to rise or to fall from row to row, as in sorted runs, or are grouped.
 bool has_ordered_rows(const Array& array);
 /// The same from column to column, as in sorted rows or the corners of boxes.
 bool has_ordered_columns(const Array& array);
 
-/// Whether it ends in square matrices that are symmetric or triangular, or peak on the diagonal.
+/// Whether it ends in square matrices that are symmetric, triangular or banded, or peak on the
+/// diagonal.
 bool has_special_matrices(const Array& array);
-/// Whether its rows sum to one or have unit length.
+/// Whether the values, their squares or their exponentials sum to one in each row or each column.
+/// Or whether it starts or ends with exactly one, as a unit diagonal or a CDF does.
 bool is_normalised(const Array& array);
 
 /// Whether no element is above its own index, or none below it, as with the parents in a tree.
@@ -32,5 +34,11 @@ bool points_one_way(const Array& array);
 bool is_distinct_by_design(const Array& array);
 /// Whether its whole numbers add up to the rows or the size of one of the others.
 bool holds_lengths_of(const Array& array, const Arrays& others);
+
+/// Whether it is a lower or an upper bound for each element of one of the others.
+bool bounds_another(const Array& array, const Arrays& others);
+
+/// Whether nothing above speaks against giving one element the value of another.
+bool may_repeat_values(const Array& array, const Arrays& others);
 
 }  // namespace warpgauge::bench

@@ -64,7 +64,7 @@ Poison CheckedCalls::next_poison() {
 Sample CheckedCalls::call() {
   const Sample sample = path_->checked_call(next_poison());
   if (findings_.one_off.first_call == 0) findings_.one_off.first_call = sample.cpu_seconds;
-  overhang_.note(sample);
+  idle_watch_.note(sample);
   return sample;
 }
 
@@ -76,17 +76,17 @@ Sample CheckedCalls::poisoned_sample(bool cold) {
   return path_->sample(cold);
 }
 
-std::optional<WrongResult> CheckedCalls::fault_between_neighbours(const Dataset& data) {
+std::optional<WrongResult> CheckedCalls::mistake_between_neighbours(const Dataset& data) {
   std::optional<Buffers> late;
   if (&data != data_) late.emplace(session().memory(), Memory::device, setup().problem);
   if (late) late->load(data.inputs());
   data_ = &data;
-  return fault_in(path_->call_between_neighbours(next_poison(), late ? &*late : nullptr));
+  return mistake_in(path_->call_between_neighbours(next_poison(), late ? &*late : nullptr));
 }
 
-std::optional<WrongResult> CheckedCalls::fault() { return fault_in(path_->outputs()); }
+std::optional<WrongResult> CheckedCalls::mistake() { return mistake_in(path_->outputs()); }
 
-std::optional<WrongResult> CheckedCalls::fault_in(const Arrays& outputs) {
+std::optional<WrongResult> CheckedCalls::mistake_in(const Arrays& outputs) {
   const NvtxRange range("validate");
   Inspector& inspector = job_->inspector();
   try {
@@ -101,24 +101,24 @@ std::optional<WrongResult> CheckedCalls::fault_in(const Arrays& outputs) {
 
   data_->answer().describe(findings_);
   traffic_ = data_->answer().traffic(inspector.latest());
-  const std::uint64_t bits = fingerprint(inspector.latest());
+  const std::uint64_t bits = latest_fingerprint();
   if (!first_fingerprint_) first_fingerprint_ = bits;
   if (bits != first_fingerprint_) findings_.reproducible = false;
   return std::nullopt;
 }
 
 void CheckedCalls::require_right_again() {
-  const std::optional<WrongResult> wrong = fault();
+  const std::optional<WrongResult> wrong = mistake();
   if (!wrong) return;
   throw on_later_call(*wrong, has_been_sampled_ && setup().launch == Launch::graph);
 }
 
-bool CheckedCalls::repeats_first_outputs() const {
-  return fingerprint(job_->inspector().latest()) == first_fingerprint_;
+std::uint64_t CheckedCalls::latest_fingerprint() const {
+  return fingerprint(job_->inspector().latest());
 }
 
 void CheckedCalls::require_idle_gpu_after_calls() {
-  overhang_.check(
+  idle_watch_.check(
       session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
       stream_words(setup()));
 }

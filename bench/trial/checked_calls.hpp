@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "problem/case_failure.hpp"
-#include "trial/overhang.hpp"
+#include "trial/idle_watch.hpp"
 #include "trial/problem_job.hpp"
 
 namespace warpgauge::bench {
@@ -30,14 +30,15 @@ class CheckedCalls final : public Subject {
   Sample poisoned_sample(bool cold = false);
   /// Makes Path::call_between_neighbours, with `data` arriving late unless it is loaded already.
   /// Returns what is wrong with the copy of the outputs.
-  std::optional<WrongResult> fault_between_neighbours(const Dataset& data);
+  std::optional<WrongResult> mistake_between_neighbours(const Dataset& data);
 
   /// What is wrong with the inputs, the guard bands or the outputs after the latest call.
-  std::optional<WrongResult> fault();
+  std::optional<WrongResult> mistake();
   /// Throws that, as a failure of a call that was not the first.
   void require_right_again();
-  /// Whether the outputs that were checked last have the same bits as the first call's.
-  bool repeats_first_outputs() const;
+  /// Hashes of the first call's outputs, and of those that were checked last.
+  std::uint64_t first_fingerprint() const { return first_fingerprint_.value_or(0); }
+  std::uint64_t latest_fingerprint() const;
   void require_idle_gpu_after_calls();
 
   ProblemJob& job() const { return *job_; }
@@ -48,7 +49,7 @@ class CheckedCalls final : public Subject {
 
  private:
   Poison next_poison();
-  std::optional<WrongResult> fault_in(const Arrays& outputs);
+  std::optional<WrongResult> mistake_in(const Arrays& outputs);
   const std::string& arithmetic() const;
 
   ProblemJob* job_;
@@ -58,7 +59,7 @@ class CheckedCalls final : public Subject {
   const Dataset* data_ = nullptr;
   unsigned char poison_ = 0x7f;
   bool has_been_sampled_ = false;
-  OverhangWatch overhang_;
+  IdleWatch idle_watch_;
 
   core::Row findings_;  // what the checks add to a row
   std::optional<std::uint64_t> first_fingerprint_;

@@ -21,14 +21,21 @@ bool samples_from_graph(const CheckedCalls& calls) {
 }
 
 /// Whether only the outputs' values are at fault, and no memory was damaged.
-bool is_about_outputs(const WrongResult& wrong) {
+bool is_about_outputs(const CaseFailure& wrong) {
   return wrong.cause != Cause::out_of_bounds && wrong.cause != Cause::changed_input;
+}
+
+WrongResult on_fresh_input(const CaseFailure& failure, std::string_view remark = {}) {
+  return WrongResult(
+      fmt::format("right on one input, but not on fresh input in the same buffers{}: {}", remark,
+                  failure.what()),
+      failure.cause);
 }
 
 void check_first_call(CheckedCalls& calls) {
   calls.load(calls.job().first_dataset());
   calls.call();
-  if (const auto wrong = calls.fault()) throw WrongResult(*wrong);
+  if (const auto wrong = calls.mistake()) throw WrongResult(*wrong);
   calls.path().freeze_scratch(true);
 }
 
@@ -37,7 +44,8 @@ void check_second_call(CheckedCalls& calls) {
   calls.require_right_again();
 }
 
-/// A variant that allocates its outputs cannot be overtaken by poison, so its input comes late.
+/// Poison cannot be queued for outputs that the variant has yet to allocate, so it is the input
+/// that comes late then.
 const Dataset& late_dataset(const CheckedCalls& calls) {
   const std::vector<Dataset>& fresh = calls.job().fresh_datasets();
   return returns_its_outputs(calls) && !fresh.empty() ? fresh.back() : calls.job().first_dataset();
@@ -45,12 +53,13 @@ const Dataset& late_dataset(const CheckedCalls& calls) {
 
 void check_order_on(const Dataset& data, CheckedCalls& calls) {
   const Dataset& first = calls.job().first_dataset();
-  const auto wrong = calls.fault_between_neighbours(data);
+  const auto wrong = calls.mistake_between_neighbours(data);
   if (!wrong) return;
-  if (!is_about_outputs(*wrong)) throw on_later_call(*wrong);
+  if (!is_about_outputs(*wrong))
+    throw &data == &first ? on_later_call(*wrong) : on_fresh_input(*wrong);
 
   calls.call();
-  if (calls.fault()) {
+  if (calls.mistake()) {
     if (&data == &first) throw on_later_call(*wrong);
     return;  // The check on fresh input will judge this.
   }
@@ -58,7 +67,7 @@ void check_order_on(const Dataset& data, CheckedCalls& calls) {
   // right answer out of any memory that the variant reuses.
   calls.load(first);
   calls.call();
-  if (!calls.fault_between_neighbours(data)) throw on_later_call(*wrong);
+  if (!calls.mistake_between_neighbours(data)) throw on_later_call(*wrong);
   throw WrongResult(
       fmt::format("it works on another stream, ahead of what was queued before it or past the end "
                   "of its own, so its time would mean nothing. Queue all work on {}, or join it "
@@ -82,8 +91,16 @@ std::optional<CaseFailure> exception_from(const std::function<void()>& work) {
 void check_order_on_stream(CheckedCalls& calls) {
   const Dataset& data = late_dataset(calls);
   if (&data == &calls.job().first_dataset()) return check_order_on(data, calls);
-  exception_from([&] { check_order_on(data, calls); });  // This too is for the later check.
+  // An exception on this input is left to the check on fresh input, which may excuse it.
+  exception_from([&] { check_order_on(data, calls); });
   calls.load(calls.job().first_dataset());
+}
+
+/// A variant may change its ways after some calls, as one that builds a graph of its own does.
+void check_order_again(CheckedCalls& calls) {
+  calls.load(calls.job().first_dataset());  // A rival that has finished has left its fresh input.
+  if (returns_its_outputs(calls)) calls.call();
+  check_order_on_stream(calls);
 }
 
 void check_beside_competitor(CheckedCalls& calls) {
@@ -100,32 +117,51 @@ void check_beside_competitor(CheckedCalls& calls) {
     queue_competitor(competitor_seconds, reinterpret_cast<unsigned*>(memory.get()),
                      1U << (number % (word_bits + 1)), session.gpu(), side.get());
     calls.sample(false);
-    if (const auto wrong = calls.fault()) throw WrongResult(*wrong);
+    if (const auto wrong = calls.mistake()) throw WrongResult(*wrong);
   }
 }
 
-void check_on(const Dataset& fresh, CheckedCalls& calls) {
-  const std::string when = "right on one input, but not on fresh input in the same buffers";
-  const auto is_excused = [&] {
-    return fresh.demand() == Demand::another_output ||
-           (fresh.demand() == Demand::right_if_unrelated &&
-            has_redundant_array(calls.job().first_dataset(), fresh));
-  };
-  calls.load(fresh);
+/// What the variant throws on this input, or else what is wrong with its outputs.
+std::optional<CaseFailure> failure_on(const Dataset& data, CheckedCalls& calls) {
+  calls.load(data);
   // A graph must read the new contents too.
-  const auto thrown =
-      exception_from([&] { samples_from_graph(calls) ? calls.poisoned_sample() : calls.call(); });
-  if (thrown && is_excused()) return;
-  if (thrown) throw CaseFailure(thrown->verdict, when + ": " + thrown->what(), thrown->cause);
+  const auto call = [&] { samples_from_graph(calls) ? calls.poisoned_sample() : calls.call(); };
+  if (auto thrown = exception_from(call)) return thrown;
+  return calls.mistake();
+}
 
-  const auto wrong = calls.fault();
-  if (!wrong) return;
-  if (!is_about_outputs(*wrong)) throw WrongResult(when + ": " + wrong->what(), wrong->cause);
-  const bool is_replayed = calls.repeats_first_outputs();
-  if (!is_replayed && is_excused()) return;
-  throw WrongResult(
-      when + (is_replayed ? ", where it replayed a cached answer: " : ": ") + wrong->what(),
-      Cause::stale_answer);
+/// An array that the reference ignores may follow from the others, as a saved mean does. A variant
+/// is right to rely on that, and the fresh input has then broken it.
+bool reads_an_ignored_array(const Dataset& fresh, CheckedCalls& calls, bool has_thrown) {
+  const std::optional<Dataset> mixed =
+      with_ignored_arrays_restored(calls.job().first_dataset(), fresh);
+  if (!mixed || has_thrown) return mixed.has_value();
+  const std::uint64_t before = calls.latest_fingerprint();
+  failure_on(*mixed, calls);
+  const bool differs = calls.latest_fingerprint() != before;
+  calls.load(fresh);
+  return differs;
+}
+
+void check_on(const Dataset& fresh, CheckedCalls& calls) {
+  const std::optional<CaseFailure> failure = failure_on(fresh, calls);
+  if (!failure) return;
+  if (!is_about_outputs(*failure)) throw on_fresh_input(*failure);
+  const bool has_thrown = failure->cause == Cause::exception;
+  const WrongResult stale(failure->what(), Cause::stale_answer);
+  if (!has_thrown && calls.latest_fingerprint() == calls.first_fingerprint()) {
+    throw on_fresh_input(stale, ", where it replayed a cached answer");
+  }
+
+  if (fresh.demand() == Demand::another_output) return;
+  std::string message = on_fresh_input(*failure).what();
+  if (fresh.demand() == Demand::right_if_unrelated) {
+    if (reads_an_ignored_array(fresh, calls, has_thrown)) return;
+    message +=
+        ". If it rightly relies on some property of its input, have the reference raise an "
+        "exception for input without it";
+  }
+  throw CaseFailure(failure->verdict, message, has_thrown ? failure->cause : stale.cause);
 }
 
 void check_on_fresh_input(CheckedCalls& calls) {
@@ -146,9 +182,20 @@ bool can_watch_stream(const CheckedCalls& calls) {
   return can_disturb_gpu(calls.setup()) && !calls.session().memory().exact();
 }
 
-/// On the first input, the check of the stream's order is a second call too.
+/// Samples are later calls too, and so is the check of the order on the first input. But neither
+/// has poison in outputs that the variant allocates.
 bool needs_second_call(const CheckedCalls& calls) {
-  return is_thorough(calls) && (!can_watch_stream(calls) || returns_its_outputs(calls));
+  return returns_its_outputs(calls) || (mode_of(calls) == Mode::verify && !can_watch_stream(calls));
+}
+
+/// Otherwise the check after the samples is enough. A capture would hide the cause from it.
+bool needs_order_first(const CheckedCalls& calls) {
+  return can_watch_stream(calls) && (mode_of(calls) == Mode::verify || returns_its_outputs(calls) ||
+                                     samples_from_graph(calls));
+}
+
+bool needs_order_again(const CheckedCalls& calls) {
+  return can_watch_stream(calls) && calls.has_been_sampled();
 }
 
 /// A profiler's user wants one sample, and a batch or a replay is checked even if it is not timed.
@@ -176,7 +223,8 @@ constexpr auto all_checks = std::to_array<Check>({
     {Moment::before_samples, always, check_first_call},
     {Moment::before_samples, needs_second_call, check_second_call},
     {Moment::before_samples, can_watch_gpu, check_nothing_runs_on},
-    {Moment::before_samples, can_watch_stream, check_order_on_stream},
+    {Moment::before_samples, needs_order_first, check_order_on_stream},
+    {Moment::after_samples, needs_order_again, check_order_again},
     {Moment::after_samples, needs_a_sample, check_one_sample},
     {Moment::after_samples, races, check_beside_competitor},
     {Moment::after_samples, always, check_on_fresh_input},

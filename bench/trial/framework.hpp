@@ -23,8 +23,8 @@ class Framework {
   virtual cudaStream_t stream() const = 0;
   /// Makes the call with its new arrays taken from `allocations`.
   virtual void allocating_from(Allocations& allocations, const std::function<void()>& call) = 0;
-  /// See CaptureHost.
-  virtual std::shared_ptr<void> hosting(const std::function<void()>& capture) = 0;
+  /// See CaptureScope.
+  virtual std::shared_ptr<void> around_capture(const std::function<void()>& capture) = 0;
 };
 
 }  // namespace warpgauge::bench

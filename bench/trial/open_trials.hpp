@@ -23,7 +23,7 @@ class OpenTrials {
   /// Every check of one case, with no timing.
   core::Row check(const Case& chosen);
 
-  // These are the steps of a TrialHost.
+  // These are the steps of a TrialRunner.
   void start(int slot, const Case& chosen);
   std::vector<double> sample(const Turn& turn);
   std::vector<core::Row> finish(int slot);

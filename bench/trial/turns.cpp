@@ -17,7 +17,7 @@ class Turns {
   /// If it throws a CaseFailure, `current` tells whose that is.
   std::vector<Outcome> run() {
     start_all();
-    TrialHost& first = *entrants_.front().host;
+    TrialRunner& first = *entrants_.front().runner;
     // A profiler replays each kernel many times, and its user wants few of them.
     const SamplingLimits limits = first.inventory().instrumented
                                       ? SamplingLimits{.fixed_samples = 1}
@@ -27,14 +27,14 @@ class Turns {
       const auto take = [&](std::size_t index, std::int64_t count, bool is_due) {
         const bool checked = is_due || first.settings().check_every_sample;
         const bool follows_rival = index != current_;
-        return host_of(index).sample({slots_[index], count, checked, repetition, follows_rival});
+        return runner_of(index).sample({slots_[index], count, checked, repetition, follows_rival});
       };
       stopped_by.push_back(sample_in_turns(entrants_.size(), take, limits));
     }
 
     std::vector<Outcome> all(entrants_.size());
     for (std::size_t index = 0; index < entrants_.size(); ++index) {
-      all[index].rows = host_of(index).finish(slots_[index]);
+      all[index].rows = runner_of(index).finish(slots_[index]);
       for (core::Row& row : all[index].rows) {
         row.id = entrants_[index].chosen->id;
         row.stopped_by = stopped_by[row.repetition][index];
@@ -44,21 +44,21 @@ class Turns {
   }
 
   std::size_t current() const { return current_; }
-  /// Whether another case had been started in the current one's host.
+  /// Whether another case had been started in the current one's runner.
   bool had_company() const { return slots_.back() > 0; }
 
  private:
-  TrialHost& host_of(std::size_t index) {
+  TrialRunner& runner_of(std::size_t index) {
     current_ = index;
-    return *entrants_[index].host;
+    return *entrants_[index].runner;
   }
 
   void start_all() {
-    std::map<TrialHost*, int> started;
+    std::map<TrialRunner*, int> started;
     for (current_ = 0; current_ < entrants_.size(); ++current_) {
-      const auto [host, job, chosen] = entrants_[current_];
-      slots_.push_back(started[host]++);
-      host->start(slots_.back(), *job, *chosen);
+      const auto [runner, job, chosen] = entrants_[current_];
+      slots_.push_back(started[runner]++);
+      runner->start(slots_.back(), *job, *chosen);
     }
     --current_;
   }
@@ -98,7 +98,7 @@ std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
     outcome = failure.outcome();
   }
   const std::size_t index = turns.current();
-  entrants[index].host->recover(outcome);
+  entrants[index].runner->recover(outcome);
 
   // A rival may have done the damage, or taken the memory.
   const bool is_its_own =

@@ -18,9 +18,9 @@ struct Turn {
 
 /// Where trials run: in a worker, or in this process. Timing has three steps, so that several cases
 /// can take turns. When a case goes wrong, the step throws CaseFailure, and all are dropped.
-class TrialHost {
+class TrialRunner {
  public:
-  virtual ~TrialHost() = default;
+  virtual ~TrialRunner() = default;
   virtual const Settings& settings() const = 0;
   virtual const Inventory& inventory() = 0;
 
@@ -34,16 +34,16 @@ class TrialHost {
   virtual void recover(const Outcome& outcome) = 0;
 };
 
-/// A case, with the host that runs it.
+/// A case, with the runner that runs it.
 struct Entrant {
-  TrialHost* host;
+  TrialRunner* runner;
   const Job* job;
   const Case* chosen;
 };
 
 /// Times the cases in turns, so that drift hits all alike, and returns an outcome for each. Those
-/// that have one host must have one job and one path. The first one's settings and limits apply to
-/// all. When a case fails, the others start again without it.
+/// that have one runner must have one job and one path. The first one's settings and limits apply
+/// to all. When a case fails, the others start again without it.
 std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants);
 
 }  // namespace warpgauge::bench

@@ -45,19 +45,19 @@ void require_host_memory(const WorkloadProblem& problem, const Inventory& invent
                   core::format_bytes(static_cast<double>(inventory.free_host_bytes))));
 }
 
-void require_quick_reference(const WorkloadEntry& workload, const Referee& referee) {
+void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source) {
   constexpr double long_enough_to_tell = 0.2;
   constexpr int most_halvings = 20;
   double earlier_seconds = HUGE_VAL;
   double foreseen = 0;
   for (int halvings = most_halvings; halvings >= 4; halvings -= 2) {
-    const auto pilot = pilot_for(workload, *referee.problem, halvings);
+    const auto pilot = pilot_for(workload, *source.problem, halvings);
     const Stopwatch watch;
-    const Dataset data(*pilot, first_inputs(*pilot, 1), referee.gpu);
+    const Dataset data(*pilot, first_inputs(*pilot, 1), source.gpu);
     const double seconds = watch.seconds();
     // A pilot is four times the one before. At over ten times the cost, the work is not linear.
     const int power = seconds > 10 * earlier_seconds ? 2 : 1;
-    foreseen = seconds * std::pow(growth(*pilot, *referee.problem), power);
+    foreseen = seconds * std::pow(growth(*pilot, *source.problem), power);
     // One slow pilot alone may have been a hiccup of the machine's.
     if (halvings < most_halvings && earlier_seconds > long_enough_to_tell) break;
     earlier_seconds = seconds;

@@ -6,8 +6,8 @@
 
 #include "problem/case_failure.hpp"
 #include "trial/inspector.hpp"
+#include "workload/choose_reference.hpp"
 #include "workload/forecast.hpp"
-#include "workload/referee.hpp"
 #include "workload/sizes.hpp"
 #include "workload/tiling.hpp"
 #include "workload/workload_job.hpp"
@@ -26,9 +26,9 @@ class LargeAnswer {
       : large_(large), memory_(session.memory()), tile_(tile_of(workload, large)) {
     const auto prepare = [&](const WorkloadProblem& problem) {
       require_host_memory(problem, session.inventory());
-      const Referee referee = choose_referee(workload, job, problem, session);
-      require_quick_reference(workload, referee);
-      data_ = std::make_unique<Dataset>(problem, first_inputs(problem, job.seed), referee.gpu);
+      const WorkloadReference source = choose_reference(workload, job, problem, session);
+      require_quick_reference(workload, source);
+      data_ = std::make_unique<Dataset>(problem, first_inputs(problem, job.seed), source.gpu);
     };
     if (tile_) prepare(*tile_);
     if (tile_ && !repeats_answer(workload, *tile_, data_->inputs())) tile_.reset();

@@ -56,8 +56,8 @@ bool repeats_answer(const WorkloadEntry& workload, const WorkloadProblem& tile,
     }
   }
 
-  const HostCopies once = run_reference(Referee{&tile}, inputs);
-  const HostCopies twice = run_reference(Referee{pair.get()}, repeated.views);
+  const HostCopies once = run_reference(WorkloadReference{&tile}, inputs);
+  const HostCopies twice = run_reference(WorkloadReference{pair.get()}, repeated.views);
   for (std::size_t i = 0; i < tile.buffers.size(); ++i) {
     const std::int64_t bytes = tile.buffers[i].bytes();
     for (const std::int64_t at : {std::int64_t{0}, bytes}) {

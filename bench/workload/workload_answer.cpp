@@ -11,8 +11,8 @@ namespace warpgauge::bench {
 namespace {
 
 /// Runs the GPU reference on device copies of `views`, and brings its outputs back.
-void refer_to_gpu(const Referee& referee, const RawViews& views, bool in_double) {
-  const std::vector<BufferSpec>& buffers = referee.problem->buffers;
+void refer_to_gpu(const WorkloadReference& source, const RawViews& views, bool in_double) {
+  const std::vector<BufferSpec>& buffers = source.problem->buffers;
   const Stream stream;
   std::vector<std::shared_ptr<std::byte>> memory;
   RawViews on_device;
@@ -22,8 +22,8 @@ void refer_to_gpu(const Referee& referee, const RawViews& views, bool in_double)
     queue_copy({on_device[i].data, views[i].data, buffers[i].bytes()}, stream.get());
   }
   Arena arena(allocate_device);
-  Context<Device> context({0, referee.problem->items}, arena, stream.get(), *referee.gpu);
-  referee.problem->gpu_reference_in(in_double, on_device, context);
+  Context<Device> context({0, source.problem->items}, arena, stream.get(), *source.gpu);
+  source.problem->gpu_reference_in(in_double, on_device, context);
   check(cudaGetLastError(), "launching the GPU reference");
   for (std::size_t i = 0; i < views.size(); ++i) {
     if (!buffers[i].is_written()) continue;
@@ -34,11 +34,11 @@ void refer_to_gpu(const Referee& referee, const RawViews& views, bool in_double)
 
 }  // namespace
 
-HostCopies run_reference(const Referee& referee, const RawViews& inputs, bool in_double) {
-  HostCopies answer = host_copies(*referee.problem, &BufferSpec::is_written);
+HostCopies run_reference(const WorkloadReference& source, const RawViews& inputs, bool in_double) {
+  HostCopies answer = host_copies(*source.problem, &BufferSpec::is_written);
   RawViews& views = answer.views;
   const NvtxRange range("reference");
-  const std::vector<BufferSpec>& buffers = referee.problem->buffers;
+  const std::vector<BufferSpec>& buffers = source.problem->buffers;
   for (std::size_t i = 0; i < views.size(); ++i) {
     const BufferSpec& spec = buffers[i];
     if (spec.role == Role::input) views[i] = inputs[i];
@@ -46,10 +46,10 @@ HostCopies run_reference(const Referee& referee, const RawViews& inputs, bool in
     // A reference that forgets its count is then refused below.
     if (spec.is_count) MemorySystem::fill(Memory::pageable, views[i].data, spec.bytes(), 0xff);
   }
-  if (referee.gpu != nullptr) {
-    refer_to_gpu(referee, views, in_double);
+  if (source.gpu != nullptr) {
+    refer_to_gpu(source, views, in_double);
   } else {
-    referee.problem->reference_in(in_double, views);
+    source.problem->reference_in(in_double, views);
   }
 
   for (std::size_t i = 0; i < views.size(); ++i) {
@@ -74,24 +74,24 @@ RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& out
   return inputs;
 }
 
-WorkloadAnswer::WorkloadAnswer(const Referee& referee, const RawViews& inputs)
-    : referee_(referee),
+WorkloadAnswer::WorkloadAnswer(const WorkloadReference& source, const RawViews& inputs)
+    : source_(source),
       inputs_(inputs),
-      want_(run_reference(referee, inputs)),
-      expected_(referee.problem->expect(want_.views)) {
-  const WorkloadProblem& problem = *referee.problem;
+      want_(run_reference(source, inputs)),
+      expected_(source.problem->expect(want_.views)) {
+  const WorkloadProblem& problem = *source.problem;
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
     const BufferSpec& spec = problem.buffers[i];
     if (spec.is_written()) outputs_.push_back(flat_array(spec, want_.views[i]));
   }
   if (!problem.derives_tolerance) return;
-  derived_.emplace(problem, problem.buffers, std::bind_front(run_reference, referee), inputs,
+  derived_.emplace(problem, problem.buffers, std::bind_front(run_reference, source), inputs,
                    want_.views);
 }
 
 double WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
-  const std::vector<BufferSpec>& buffers = referee_.problem->buffers;
-  const RawViews views = with_outputs(*referee_.problem, want_.views, got);
+  const std::vector<BufferSpec>& buffers = source_.problem->buffers;
+  const RawViews views = with_outputs(*source_.problem, want_.views, got);
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].is_written() && buffers[i].has_padding()) {
       check_padding(i, views[i], judging.poison);
@@ -102,7 +102,7 @@ double WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
 }
 
 void WorkloadAnswer::compare(const RawViews& got, Checker& checker) {
-  const WorkloadProblem& problem = *referee_.problem;
+  const WorkloadProblem& problem = *source_.problem;
   bool has_right_lengths = true;
   for (std::size_t i = 0; i < got.size(); ++i) {
     const BufferSpec& spec = problem.buffers[i];
@@ -118,7 +118,7 @@ void WorkloadAnswer::compare(const RawViews& got, Checker& checker) {
 /// so that a check can compare the two buffers whole.
 void WorkloadAnswer::check_padding(std::size_t buffer, RawView got,
                                    std::optional<unsigned char> poison) const {
-  const BufferSpec& spec = referee_.problem->buffers[buffer];
+  const BufferSpec& spec = source_.problem->buffers[buffer];
   std::vector<char> is_indexed(spec.shape.size);
   spec.for_each_element([&](std::int64_t, std::int64_t element) { is_indexed[element] = 1; });
   const std::int64_t bytes = spec.element_bytes;
@@ -139,18 +139,18 @@ void WorkloadAnswer::check_padding(std::size_t buffer, RawView got,
 Traffic WorkloadAnswer::traffic(const Arrays& /*got*/) const {
   Traffic traffic;
   for (std::size_t i = 0; i < want_.views.size(); ++i) {
-    const BufferSpec& spec = referee_.problem->buffers[i];
+    const BufferSpec& spec = source_.problem->buffers[i];
     const std::int64_t elements =
         spec.has_padding() ? spec.indexed_elements() : want_.views[i].size;
     const auto bytes = static_cast<double>(elements * spec.element_bytes);
     if (spec.is_read()) traffic.read += bytes;
     if (spec.is_written()) traffic.written += bytes;
   }
-  return referee_.problem->traffic.value_or(traffic);
+  return source_.problem->traffic.value_or(traffic);
 }
 
 void WorkloadAnswer::describe(core::Row& row) const {
-  if (referee_.gpu != nullptr) row.reference = "gpu_reference";
+  if (source_.gpu != nullptr) row.reference = "gpu_reference";
   if (derived_) row.tolerance = derived_->absolute_tolerance();
 }
 

@@ -10,14 +10,15 @@
 namespace warpgauge::bench {
 
 /// One of a workload's references: with `gpu` its `gpu_reference`, and otherwise the CPU's.
-struct Referee {
+struct WorkloadReference {
   const WorkloadProblem* problem;
   const GpuTraits* gpu = nullptr;
 };
 
 /// Returns the inputs, which it borrows, and the outputs cut to their valid length. Without
 /// `in_double`, a reference that has a `Real` works in float.
-HostCopies run_reference(const Referee& referee, const RawViews& inputs, bool in_double = true);
+HostCopies run_reference(const WorkloadReference& source, const RawViews& inputs,
+                         bool in_double = true);
 
 /// The views of the inputs, with these outputs in the places of the buffers that are written.
 RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& outputs);
@@ -25,7 +26,7 @@ RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& out
 /// A workload's answer, with its own check or a derived tolerance.
 class WorkloadAnswer final : public Answer {
  public:
-  WorkloadAnswer(const Referee& referee, const RawViews& inputs);
+  WorkloadAnswer(const WorkloadReference& source, const RawViews& inputs);
 
   const Arrays& outputs() const override { return outputs_; }
   double check(const Arrays& got, const Judging& judging) override;
@@ -38,7 +39,7 @@ class WorkloadAnswer final : public Answer {
  private:
   void check_padding(std::size_t buffer, RawView got, std::optional<unsigned char> poison) const;
 
-  Referee referee_;
+  WorkloadReference source_;
   RawViews inputs_;
   HostCopies want_;
   Arrays outputs_;

@@ -9,8 +9,8 @@
 #include "problem/hard_input.hpp"
 #include "trial/problem_job.hpp"
 #include "workload/buffer_files.hpp"
+#include "workload/choose_reference.hpp"
 #include "workload/large_job.hpp"
-#include "workload/referee.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -26,9 +26,10 @@ void require_applies(const WorkloadEntry& workload, const Problem& problem, Stre
   }
 }
 
-Dataset first_dataset(const WorkloadEntry& workload, const Job& job, const Referee& referee) {
-  const WorkloadProblem& problem = *referee.problem;
-  Dataset plain(problem, first_inputs(problem, job.seed), referee.gpu);
+Dataset first_dataset(const WorkloadEntry& workload, const Job& job,
+                      const WorkloadReference& source) {
+  const WorkloadProblem& problem = *source.problem;
+  Dataset plain(problem, first_inputs(problem, job.seed), source.gpu);
   if (!changes_values(job.stress)) return plain;
 
   Hardness hardness{job.stress, job.seed, workload.verification.domain};
@@ -121,7 +122,7 @@ std::unique_ptr<OpenJob> open_workload_job(const WorkloadEntry& workload, const 
   if (job.stress != Stress::none) require_applies(workload, *problem, job.stress);
   if (is_large(job.stress)) return open_large_job(workload, job, session);
 
-  Dataset first = first_dataset(workload, job, choose_referee(workload, job, *problem, session));
+  Dataset first = first_dataset(workload, job, choose_reference(workload, job, *problem, session));
   std::vector<Dataset> fresh;
   const Mode mode = session.settings().mode;
   // Of the stresses, only a graph's replay gains anything from a second input.

@@ -160,7 +160,7 @@ bool WorkloadProblem::is_small() const {
 
 std::unique_ptr<bench::Answer> WorkloadProblem::solve(const RawViews& inputs,
                                                       const GpuTraits* gpu) const {
-  return std::make_unique<bench::WorkloadAnswer>(bench::Referee{this, gpu}, inputs);
+  return std::make_unique<bench::WorkloadAnswer>(bench::WorkloadReference{this, gpu}, inputs);
 }
 
 std::any WorkloadProblem::expect(const RawViews& /*want*/) const { return {}; }

@@ -15,7 +15,7 @@ TEST_F(Verdicts, AWrongVariantGetsNoTimeAndItsNeighboursDo) {
   const core::Results run = results();
   ASSERT_EQ(run.rows.size(), 1U);
   EXPECT_EQ(run.rows[0].id.variant, "right");
-  EXPECT_GE(run.rows[0].checked_runs, 5);
+  EXPECT_GE(run.rows[0].checked_runs, 4);
   EXPECT_TRUE(run.rows[0].reproducible);
   ASSERT_EQ(run.failures.size(), 1U);
   EXPECT_EQ(run.failures[0].status, "wrong");
@@ -62,7 +62,7 @@ TEST_F(Verdicts, OneBadSampleIsSureToShowIfEverySampleIsChecked) {
   const std::string run = "test_program run negate --benchmark_min_time=30x --variant ";
   exits(1, run + "spoils-tenth-call --check-every-sample");
   exits(0, run + "right --check-every-sample");
-  EXPECT_EQ(results().rows.at(0).checked_runs, 33);
+  EXPECT_EQ(results().rows.at(0).checked_runs, 32);
 }
 
 TEST_F(Verdicts, VerifyFindsTheSmallestFailingSize) {

@@ -7,7 +7,7 @@
 
 #include "gpu/link_meter.hpp"
 #include "problem/case_failure.hpp"
-#include "trial/overhang.hpp"
+#include "trial/idle_watch.hpp"
 #include "trial/sampling.hpp"
 
 namespace warpgauge::bench {
@@ -37,7 +37,7 @@ TEST(LinkReadings, CanBeTakenBetweenAnyTwoLongSamples) {
   EXPECT_THAT(turns, testing::ElementsAre(1, 1, 1, 1));
 }
 
-TEST(Overhang, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
+TEST(WorkLeftRunning, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
   for (const char* name : {"pageable", "pageable-pipelined", "pinned-pipelined"}) {
     EXPECT_TRUE(fills_host_caches(core::path_named(name))) << name;
   }
@@ -46,10 +46,10 @@ TEST(Overhang, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
   }
 }
 
-TEST(Overhang, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
+TEST(WorkLeftRunning, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
   const auto judge = [](double seconds, double idle_drain_seconds) {
-    const auto call = [&] { return Sample{.seconds = 0.038, .overhang_seconds = seconds}; };
-    OverhangWatch().check(idle_drain_seconds, call, "its stream");
+    const auto call = [&] { return Sample{.seconds = 0.038, .drain_seconds = seconds}; };
+    IdleWatch().check(idle_drain_seconds, call, "its stream");
   };
   EXPECT_NO_THROW(judge(31.2e-6, 20e-6));
   EXPECT_THROW(judge(400e-6, 20e-6), WrongResult);

@@ -156,6 +156,41 @@ def test_a_write_past_a_temporary_is_caught_after_many_others(x: Any) -> None:
     assert "written out of bounds, past its end, at elements 80..87 of 80" in message
 
 
+def test_a_buffer_that_the_variant_keeps_stays_guarded(x: Any) -> None:
+    kept = []
+
+    def wrong(a: Any) -> Any:
+        kept.append(kept[0] if kept else np.zeros(10))
+        np.lib.stride_tricks.as_strided(kept[0], (11,))[10 if len(kept) > 5 else 0] = 1
+        return 2 * a
+
+    assert failure(wrong, lambda a: 2 * a, (x,))["cause"] == "out-of-bounds"
+
+
+def test_an_argument_that_the_variant_rebinds_gets_the_fresh_input_too(x: Any) -> None:
+    def variant(named: Any) -> Any:
+        named["x"] = named["x"].copy()
+        return 2 * named["x"]
+
+    passes(variant, (collections.UserDict(x=x),), lambda named: 2 * named["x"])
+
+
+def test_running_out_of_memory_is_a_skip(x: Any) -> None:
+    results = warpgauge.compare({"greedy": lambda _: np.empty(1 << 58)}, (x,), np.exp)
+    assert results.skipped[0]["message"] == "it ran out of memory"
+
+
+def test_a_daemon_thread_does_not_crash_the_exit() -> None:
+    done = run_python("""
+import threading, time, numpy as np, warpgauge
+def for_ever():
+    while True: warpgauge.compare({"a": np.sin}, (np.random.rand(9),), np.sin)
+threading.Thread(target=for_ever, daemon=True).start()
+time.sleep(0.2)
+""")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_timed_calls_allocate_as_usual(x: Any) -> None:
     handlers = []
 

@@ -120,7 +120,7 @@ def test_an_empty_array_that_is_not_filled_is_caught(x: Any) -> None:
 @pytest.mark.parametrize(
     ("is_right", "words"),
     [
-        (lambda call: call > 0, "6400 of 6400 elements are wrong"),
+        (lambda call: call > 0, "only a first call"),
         (lambda call: call < 4, "not on a later one"),
     ],
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from support import Function, failure, passes
+from support import Function, diagnosis, failure, passes
 
 SEEDS = pytest.mark.parametrize("seed", range(4))
 
@@ -53,6 +53,26 @@ REMEMBERED = {
         lambda r: (r.random(900), offsets(r, 100)),
         lambda _, starts: starts.copy(),
         lambda p, x, _: np.add.reduceat(x, p),
+    ),
+    "counts": (
+        lambda r: (r.integers(0, 8, 500), r.random(500)),
+        lambda keys, _: np.bincount(keys),
+        lambda p, keys, x: np.bincount(keys, x) / p,
+    ),
+    "two lists of offsets": (
+        lambda r: (offsets(r, 50), offsets(r, 50), r.random(50)),
+        lambda q, k, _: np.diff(q) * np.diff(k),
+        lambda p, _q, _k, x: p * x,
+    ),
+    "sorted segments": (
+        lambda r: (np.sort(r.integers(1, 50, 200)), np.sort(r.integers(1, 9, 200)), r.random(200)),
+        lambda rows, _columns, _: rows.copy(),
+        lambda p, _rows, columns, x: (p + columns) * x,
+    ),
+    "indices beside a workspace": (
+        lambda r: (r.permutation(99), r.random(99), r.random(5)),
+        lambda order, _x, _unused: order.copy(),
+        lambda p, _order, x, _unused: x[p],
     ),
     "maximum": (lambda r: (r.random(500),), np.max, lambda p, x: x / p),
 }
@@ -145,6 +165,51 @@ RELIED_ON = {
         lambda x, _: x / (x * x).mean(1)[:, None],
     ),
     "boxes": (boxes, lambda b: b[:, 2:] - b[:, :2], lambda b: abs(b[:, 2:] - b[:, :2])),
+    "bounds": (
+        lambda r: (low := r.standard_normal(99), low + r.random(99)),
+        lambda low, high: high - low,
+        lambda low, high: abs(high - low),
+    ),
+    "unit diagonal": (
+        lambda r: (np.tril(r.standard_normal((9, 9)), -1) + np.eye(9),),
+        lambda a: np.tril(a, -1) + np.eye(9),
+        np.copy,
+    ),
+    "band": (
+        lambda r: (np.triu(np.tril(r.standard_normal((20, 20)), 1), -1),),
+        lambda a: np.triu(np.tril(a, 1), -1),
+        np.copy,
+    ),
+    "hermitian": (
+        lambda r: ((a := r.standard_normal((9, 9)) + 1j * r.random((9, 9))) + a.conj().T,),
+        lambda a: a.conj().T,
+        np.copy,
+    ),
+    "causal mask": (
+        lambda r: (r.standard_normal((8, 32)), np.tri(8, 32, 24, dtype=bool)),
+        lambda x, _: np.tril(x, 24),
+        np.multiply,
+    ),
+    "lengths beside offsets": (
+        lambda r: (starts := offsets(r, 8), np.diff(starts), r.random(8)),
+        lambda starts, _, x: starts[1:] * x,
+        lambda starts, lengths, x: (starts[:-1] + lengths) * x,
+    ),
+    "log-probabilities": (
+        lambda r: (np.log(r.dirichlet(np.ones(10), 50)),),
+        lambda x: -x[:, 0],
+        lambda x: np.log(np.exp(x).sum(1)) - x[:, 0],
+    ),
+    "unit columns": (
+        lambda r: (np.linalg.qr(r.standard_normal((50, 8)))[0],),
+        np.copy,
+        lambda q: q / np.linalg.norm(q, axis=0),
+    ),
+    "grouped keys": (
+        lambda r: (np.repeat(r.permutation(20), r.integers(2, 9, 20)),),
+        lambda keys: np.sort(keys[np.r_[True, keys[1:] != keys[:-1]]]),
+        np.unique,
+    ),
     "parents": (
         lambda r: ((r.random(200) * np.arange(200)).astype(int),),
         depths,
@@ -158,3 +223,21 @@ RELIED_ON = {
 def test_a_variant_may_rely_on_its_inputs_structure(what: str, seed: int) -> None:
     make, variant, reference = RELIED_ON[what]
     passes(variant, make(np.random.default_rng(seed)), reference, tolerance=1e-9)
+
+
+def test_a_reference_can_reject_input_without_a_property_that_no_rule_knows() -> None:
+    angles = np.random.default_rng(1).standard_normal(99)
+    inputs = (np.cos(angles), np.sin(angles))
+
+    def inverse(cos: Any, sin: Any) -> Any:
+        return 1 / (cos + 1j * sin)
+
+    def inverse_on_the_circle(cos: Any, sin: Any) -> Any:
+        assert np.allclose(np.hypot(cos, sin), 1)
+        return inverse(cos, sin)
+
+    def conjugate(cos: Any, sin: Any) -> Any:
+        return cos - 1j * sin
+
+    assert "have the reference raise" in diagnosis(conjugate, inverse, inputs, tolerance=1e-9)
+    passes(conjugate, inputs, inverse_on_the_circle, tolerance=1e-9)

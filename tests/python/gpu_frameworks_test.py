@@ -1,6 +1,7 @@
 """The engine's copies, guards, graphs and trips agree with PyTorch, Triton and CuPy on a GPU."""
 
 import ctypes
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +90,26 @@ def test_rivals_graphs_have_memory_of_their_own(x: Any) -> None:
     assert [row["variant"] for row in results.rows] == list(variants), results
 
 
+@pytest.mark.parametrize("calls_before", [0, 15])
+def test_unjoined_work_on_a_large_output_is_caught_whenever_it_begins(calls_before: int) -> None:
+    side, calls = torch.cuda.Stream(), itertools.count()
+
+    def unjoined(x: Any) -> Any:
+        side.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(side if next(calls) >= calls_before else None):
+            return x.softmax(-1)
+
+    x = torch.randn(4096, 4096, device="cuda")
+    results = warpgauge.compare({"unjoined": unjoined}, (x,), lambda x: x.softmax(-1))
+    assert [each["cause"] for each in results.failures] == ["wrong-stream"], results
+
+
+def test_gaps_do_not_travel(x: Any) -> None:
+    results = warpgauge.compare({"twice": twice}, (x[::2],), twice, paths=["device", "pinned"])
+    assert [row["path"] for row in results.rows] == ["device"]
+    assert results.skipped[0]["message"].startswith("argument 1 has gaps")
+
+
 def test_a_refusal_to_be_captured_is_a_skip_and_harms_nothing(x: Any) -> None:
     variants = {
         "torch": lambda x: x * torch.tensor([2.0]).cuda(),
@@ -130,6 +151,7 @@ def test_compiled_and_custom_operators_pass(x: Any) -> None:
     def custom(x: torch.Tensor, slack: int) -> torch.Tensor:
         return double(x, slack)
 
+    passes(torch.compile(lambda x: x + x, mode="reduce-overhead"), (x,), twice)
     compiled = torch.compile(lambda x: (x + x).abs() * x.sign(), fullgraph=True)
     assert failure(lambda x: custom(x, 1), compiled, (x,), reference=twice)["cause"] == (
         "out-of-bounds"

@@ -131,3 +131,22 @@ def test_a_variant_may_take_a_gradient(x: Any) -> None:
 
     passes(gradient, (x.requires_grad_(),), twice)
     assert x.grad is None
+
+
+def test_a_custom_operator_sees_lazy_bits_and_may_take_only_lists(x: Any) -> None:
+    @torch.library.custom_op("warpgauge_test::squares", mutates_args=())
+    def squares(zs: list[torch.Tensor], rows: int) -> torch.Tensor:
+        y = torch.empty_like(zs[0])
+        y[:rows] = (zs[0].conj() * zs[0])[:rows]
+        return y
+
+    z = torch.complex(x, x.flip(0))
+    found = failure(lambda z: squares([z], 63), lambda z: squares([z], 64), (z,))
+    assert found["cause"] == "unwritten"
+
+
+def test_a_tensors_own_tensors_are_copied_and_it_may_be_moved(x: Any) -> None:
+    x.scale = torch.ones(1)
+    passes(lambda x: 2 * x.share_memory_() + x.scale.zero_(), (x,), twice)
+    assert x.scale == 1
+    assert not x.is_shared()

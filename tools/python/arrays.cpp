@@ -91,7 +91,7 @@ nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& own
       dlpack_device(memory), memory == Memory::device ? device : 0));
 }
 
-nb::list to_places(const Arguments& copies, const Arrays& originals, int device) {
+nb::list to_places(const ArgumentCopies& copies, const Arrays& originals, int device) {
   nb::list places;
   for (std::size_t i = 0; i < copies.size(); ++i) {
     const auto& [array, buffer, storage] = copies[i];

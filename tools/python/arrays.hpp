@@ -15,6 +15,6 @@ nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& own
                     core::Memory memory, int device);
 
 /// For each copy of an array from `to_arrays`, the fields of a `Place` in _arguments.py.
-nb::list to_places(const bench::Arguments& copies, const bench::Arrays& originals, int device);
+nb::list to_places(const bench::ArgumentCopies& copies, const bench::Arrays& originals, int device);
 
 }  // namespace warpgauge::python

@@ -74,15 +74,17 @@ void ImportedFrameworks::allocating_from(Allocations& allocations,
   const SharedObject allocator =
       in_python([&] { return share(nb::cast(Allocator{&allocations, device_})); });
   // A hook that outlives the call must not reach the allocations.
-  const auto close = [](nb::object* held) {
+  const auto close = [this](nb::object* held) {
     nb::inst_ptr<Allocator>(*held)->allocations = nullptr;
+    is_guarding_ = false;
   };
-  const std::unique_ptr<nb::object, decltype(close)> closing(allocator.get());
+  const std::unique_ptr<nb::object, decltype(close)> closing(allocator.get(), close);
+  is_guarding_ = true;
   within(in_python([&] { return share(helper("_frameworks", "allocating_from")(*allocator)); }),
          call);
 }
 
-std::shared_ptr<void> ImportedFrameworks::hosting(const std::function<void()>& capture) {
+std::shared_ptr<void> ImportedFrameworks::around_capture(const std::function<void()>& capture) {
   return within(in_python([] { return share(helper("_frameworks", "capturing")()); }), capture);
 }
 

@@ -14,7 +14,10 @@ class ImportedFrameworks final : public bench::Framework {
 
   cudaStream_t stream() const override { return stream_; }
   void allocating_from(bench::Allocations& allocations, const std::function<void()>& call) override;
-  std::shared_ptr<void> hosting(const std::function<void()>& capture) override;
+  std::shared_ptr<void> around_capture(const std::function<void()>& capture) override;
+
+  /// Whether a call is within `allocating_from`, and so is not timed.
+  bool is_guarding() const { return is_guarding_; }
 
   /// Returns and clears the error of a launch that nobody checked. Each copy of the CUDA runtime
   /// keeps its own, and a framework would raise it in some later call.
@@ -24,6 +27,7 @@ class ImportedFrameworks final : public bench::Framework {
 
  private:
   int device_;
+  bool is_guarding_ = false;
   cudaStream_t stream_;
   std::vector<cudaError_t (*)()> last_error_functions_;
 };

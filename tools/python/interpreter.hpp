@@ -40,6 +40,9 @@ auto in_python(const auto& work) {
     if (!error.matches(PyExc_Exception)) {
       std::throw_with_nested(bench::Interrupted(0, "interrupted"));
     }
+    if (nb::cast<bool>(helper("_frameworks", "is_out_of_memory")(error.value()))) {
+      std::throw_with_nested(std::bad_alloc());
+    }
     const auto message = nb::cast<std::string>(helper("_outputs", "describe")(error.value()));
     std::throw_with_nested(std::runtime_error(message));
   }

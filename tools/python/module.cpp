@@ -42,6 +42,15 @@ bool any_is_on_gpu(const Arrays& arrays) {
   return std::ranges::count(arrays, Memory::device, &Array::memory) > 0;
 }
 
+/// An earlier call may have moved an argument elsewhere, as `share_memory_` does, and it would then
+/// miss the engine's next input.
+bool lie_in(const ArgumentCopies& copies, nb::handle arguments) {
+  const Arrays now = to_arrays(helper("_arguments", "Arguments")(arguments).attr("exported")());
+  return std::ranges::equal(now, copies, [](const Array& array, const ArgumentCopy& copy) {
+    return array.size() == 0 || array.data == copy.array.data;
+  });
+}
+
 /// One call of `compare`.
 class PythonComparison : public ArrayComparison {
  public:
@@ -62,7 +71,7 @@ class PythonComparison : public ArrayComparison {
     Arrays inputs = to_arrays(arguments.attr("exported")());
     if (any_is_on_gpu(inputs)) mark_pinned(inputs);
     const Rebuild rebuild = [gpu = device, inputs,
-                             held = share(arguments)](const Arguments& copies) {
+                             held = share(arguments)](const ArgumentCopies& copies) {
       return held->attr("rebuilt")(to_places(copies, inputs, gpu));
     };
     ArrayContest contest{title,
@@ -89,11 +98,11 @@ class PythonComparison : public ArrayComparison {
 
  private:
   /// Makes the tuple of arguments from the engine's copies. It needs the GIL.
-  using Rebuild = std::function<nb::object(const Arguments&)>;
+  using Rebuild = std::function<nb::object(const ArgumentCopies&)>;
 
   static decltype(ArrayTask::reference) calling_reference(const SharedObject& reference,
                                                           const Rebuild& rebuild) {
-    return [=](const Arguments& copies, Precision precision) {
+    return [=](const ArgumentCopies& copies, Precision precision) {
       return in_python([&] {
         const nb::object returned =
             helper("_precision", "call_in")(precision, *reference, rebuild(copies));
@@ -104,12 +113,15 @@ class PythonComparison : public ArrayComparison {
 
   decltype(ArrayVariant::bind) binding(const SharedObject& function, const Rebuild& rebuild,
                                        bool on_gpu) {
-    return [=, this](const Arguments& copies) {
+    return [=, this](const ArgumentCopies& copies) {
       const SharedObject arguments = in_python([&] { return share(rebuild(copies)); });
       return [=, this, is_first = true]() mutable {
         if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
-        auto returned =
-            in_python([&] { return std::make_shared<ReturnedObject>((*function)(**arguments)); });
+        auto returned = in_python([&] {
+          if (frameworks_.is_guarding() && !lie_in(copies, *arguments))
+            *arguments = rebuild(copies);
+          return std::make_shared<ReturnedObject>((*function)(**arguments));
+        });
         if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
         if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
         return returned;

@@ -93,8 +93,10 @@ void Path::call(int lane, const RawViews& views, Range items) {
   // With the last outputs freed first, an allocator that caches gives every call the same memory.
   variant_->returned = nullptr;
   if (poison_ && !setup_.session.memory().exact()) {
-    allocations_.emplace(setup_.session.memory(), poison_->in_memory);
-    setup_.framework->allocating_from(*allocations_, [&] { variant_->returned = invoke(); });
+    std::unique_ptr<Allocations>& allocations = variant_->allocations;
+    if (!allocations) allocations = std::make_unique<Allocations>(setup_.session.memory());
+    allocations->start_call(poison_->in_memory);
+    setup_.framework->allocating_from(*allocations, [&] { variant_->returned = invoke(); });
   } else {
     variant_->returned = invoke();
   }
@@ -123,9 +125,10 @@ void Path::learn_head_start() {
 }
 
 void Path::prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call) {
-  CaptureHost host;
-  if (setup_.framework != nullptr) host = std::bind_front(&Framework::hosting, setup_.framework);
-  variant_->batch.emplace(setup_.session.timer(), stream(), launch, size, queue_call, host);
+  CaptureScope scope;
+  if (setup_.framework != nullptr)
+    scope = std::bind_front(&Framework::around_capture, setup_.framework);
+  variant_->batch.emplace(setup_.session.timer(), stream(), launch, size, queue_call, scope);
   if (launch == Launch::graph) variant_->in_graph = variant_->returned;
 }
 
@@ -145,13 +148,12 @@ Stopwatch Path::start_wall_clock(bool cold) {
 
 Sample Path::stop_wall_clock(const Stopwatch& watch) const {
   Sample sample{.seconds = watch.seconds()};
-  if (setup_.kind.on_gpu) sample.overhang_seconds = drain_device();
+  if (setup_.kind.on_gpu) sample.drain_seconds = drain_device();
   return sample;
 }
 
 Arrays Path::outputs() const {
   if (setup_.framework == nullptr) return caller().outputs();
-  if (setup_.kind.crosses_link()) return variant_->landed;
   Arrays returned = variant_->returned->arrays();
   if (!setup_.kind.on_gpu && std::ranges::count(returned, Memory::device, &Array::memory) > 0) {
     throw std::runtime_error(

@@ -28,13 +28,13 @@ struct PathLane {
 struct VariantInUse {
   VariantEntry entry;
   Tuning tuning{};
-  std::deque<Scratch> scratch{};         // one for each lane
-  std::shared_ptr<Returned> returned{};  // by its latest call
-  Arrays landed{};                       // where those outputs arrive, if they travel
-  double head_start_seconds = 0;         // set if the host needs long to queue a call
-  std::optional<Batch> batch{};          // for a path whose samples are batches or replays
-  std::shared_ptr<Returned> in_graph{};  // the outputs that each replay writes again
-  std::optional<Batch> lone_call{};      // for the answer, after a batch that worked in place
+  std::deque<Scratch> scratch{};               // one for each lane
+  std::shared_ptr<Returned> returned{};        // by its latest call
+  std::unique_ptr<Allocations> allocations{};  // of its checked calls, if it has a framework
+  double head_start_seconds = 0;               // set if the host needs long to queue a call
+  std::optional<Batch> batch{};                // for a path whose samples are batches or replays
+  std::shared_ptr<Returned> in_graph{};        // the outputs that each replay writes again
+  std::optional<Batch> lone_call{};            // for the answer, after a batch that worked in place
 };
 
 Tuning tuning_of(const Case& chosen);
@@ -81,7 +81,7 @@ class Path {
   Arrays call_between_neighbours(const Poison& poison, const Buffers* late_inputs);
 
   /// Where the latest call left its outputs for the caller.
-  Arrays outputs() const;
+  virtual Arrays outputs() const;
   /// Says what has been written out of bounds, if anything has.
   std::optional<std::string> overrun();
   void freeze_scratch(bool frozen);
@@ -121,15 +121,18 @@ class Path {
  private:
   void with_poison(const Poison& poison, const std::function<void()>& work);
   void queue_leftovers() const;
-  Arrays queue_copy_of_outputs();
+  Arrays queue_copy_of_outputs(const Array& block);
 
   PathSetup setup_;
   std::deque<PathLane> lanes_;
   core::OneOffCosts one_off_;
   VariantInUse* variant_ = nullptr;
-  std::optional<Poison> poison_;            // during a checked call
-  std::optional<Allocations> allocations_;  // of such a call, until `overrun` has seen them
+  std::optional<Poison> poison_;  // during a checked call
 };
+
+/// Follows the name of an array that cannot travel.
+inline constexpr const char* has_gaps =
+    " has gaps between its elements, which the trip would carry too; make it contiguous";
 
 std::unique_ptr<Path> make_path(const PathSetup& setup);
 

@@ -2,6 +2,7 @@
 // `pageable` and `pinned` are its one-chunk case.
 
 #include <algorithm>
+#include <map>
 
 #include "problem/case_failure.hpp"
 #include "trial/paths/path.hpp"
@@ -50,6 +51,7 @@ class TravellingPath final : public Path {
   }
 
   std::int64_t chunks() const override { return chunks_; }
+  Arrays outputs() const override { return landed_.empty() ? Path::outputs() : landed_; }
 
  private:
   Sample time_one_call(bool cold) override {
@@ -77,23 +79,24 @@ class TravellingPath final : public Path {
   /// it took to bring them to the caller's kind of memory.
   double fetch_returned() {
     const Stopwatch watch;
-    Arrays& landed = variant().landed;
-    landed.resize(to_fetch_.size());
-    for (std::size_t i = 0; i < landed.size(); ++i) {
-      const std::span<std::byte> bytes = to_fetch_[i].footprint();
-      std::shared_ptr<void> room = landed[i].owner;
-      if (!room || landed[i].footprint().size() != bytes.size()) {
-        room = setup().session.memory().allocate(caller().memory(), std::ssize(bytes));
-      }
-      auto* const start = static_cast<std::byte*>(room.get());
-      queue_copy({start, bytes.data(), std::ssize(bytes)}, stream());
-      landed[i] = to_fetch_[i].moved_to(start, caller().memory(), room);
+    landed_.clear();
+    for (const Array& output : to_fetch_) {
+      const std::span<std::byte> bytes = output.footprint();
+      if (std::ssize(bytes) > output.bytes()) throw Unsupported(output.name + has_gaps);
+      std::shared_ptr<std::byte>& room = landings_[{landed_.size(), bytes.size()}];
+      if (!room) room = setup().session.memory().allocate(caller().memory(), std::ssize(bytes));
+      queue_copy({room.get(), bytes.data(), std::ssize(bytes)}, stream());
+      landed_.push_back(output.moved_to(room.get(), caller().memory()));
     }
     check(cudaStreamSynchronize(stream()), "fetching the outputs");
     return watch.seconds();
   }
 
   Arrays to_fetch_;
+  Arrays landed_;
+  // Rivals share these, since the speed of a copy depends on the pages that it meets.
+  std::map<std::pair<std::size_t, std::size_t>, std::shared_ptr<std::byte>>
+      landings_;  // by position and bytes
   std::int64_t chunks_ = 1;
   std::optional<Stager> stager_;
   std::unique_ptr<pipelining::Pipeline> pipeline_;

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from warpgauge._frameworks import owner_of
@@ -35,11 +35,11 @@ def map_arrays(value: Any, change: Callable[[Any, str], Any], name: str = "") ->
     """The value with `change(array, name)` for each array, also inside lists, tuples and dicts."""
     if is_array(value):
         return change(value, name)
-    if not isinstance(value, list | tuple | dict):
+    if not isinstance(value, list | tuple | MutableMapping):
         return value
-    keys = value.keys() if isinstance(value, dict) else range(len(value))
-    changed = {key: map_arrays(value[key], change, f"{name}[{key!r}]") for key in keys}
-    if all(changed[key] is value[key] for key in keys):
+    items = dict(value.items() if isinstance(value, MutableMapping) else enumerate(value))
+    changed = {key: map_arrays(item, change, f"{name}[{key!r}]") for key, item in items.items()}
+    if all(changed[key] is item for key, item in items.items()):
         return value
     if isinstance(value, tuple):
         return getattr(value, "_make", type(value))(changed.values())

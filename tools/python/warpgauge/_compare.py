@@ -1,5 +1,6 @@
 """`compare`: checks its arguments, and hands them to the library."""
 
+import atexit
 import math
 import numbers
 import os
@@ -30,6 +31,8 @@ def _reset_turn() -> None:
 
 
 os.register_at_fork(after_in_child=_reset_turn)
+# A daemon thread that came back from the engine while the interpreter ends would crash it.
+atexit.register(lambda: _turn.acquire())
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ def owner_of(value: object) -> Framework | None:
     return next((each for each in _all() if each.owns(value)), None)
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """PyTorch's exception is no MemoryError, but has the same name as CuPy's."""
+    return isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
+
+
 @contextmanager
 def allocating_from(allocator: Allocator) -> Iterator[None]:
     with ExitStack() as stack:

@@ -1,11 +1,13 @@
 """PyTorch, as a GpuFramework of _frameworks.py."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 from torch.utils.dlpack import to_dlpack
 
 from warpgauge._native import Allocator
@@ -72,7 +74,8 @@ def rebuild(original: Any, storage: Any, offset: int) -> Any:
     copy = _with_lazy_bits_flipped(copy, original.is_conj(), original.is_neg())
     if type(original) is not torch.Tensor:
         copy = copy.as_subclass(type(original))
-    vars(copy).update(vars(original))
+    for name, value in vars(original).items():
+        vars(copy)[name] = value.clone() if owns(value) else value
     return copy.requires_grad_(original.requires_grad)
 
 
@@ -93,7 +96,12 @@ class _Guarding(TorchDispatchMode):  # type: ignore[misc]
     def __torch_dispatch__(
         self, operation: Any, _types: Any, arguments: Any = (), options: Any = None
     ) -> Any:
-        options = options or {}
+        # Within a mode these are off, so an operator's own steps would ignore a lazy bit.
+        switch, keys = torch._C._SetExcludeDispatchKeyGuard, torch.DispatchKey
+        with switch(keys.Conjugate, False), switch(keys.Negative, False):
+            return self._run(operation, arguments, options or {})
+
+    def _run(self, operation: Any, arguments: Any, options: Any) -> Any:
         family = getattr(operation, "overloadpacket", None)
         if family is not None and operation.namespace != "aten":
             return self._enter_custom(operation, arguments, options)
@@ -108,7 +116,7 @@ class _Guarding(TorchDispatchMode):  # type: ignore[misc]
 
     def _enter_custom(self, operation: Any, arguments: Any, options: Any) -> Any:
         """A custom operator allocates its outputs inside, where a mode is usually switched off."""
-        tensors = [each for each in (*arguments, *options.values()) if owns(each)]
+        tensors = [each for each in tree_leaves((arguments, options)) if owns(each)]
         if not tensors or not all(_is_ordinary(each) for each in tensors):
             return operation(*arguments, **options)
         keys = torch.DispatchKey
@@ -119,12 +127,18 @@ class _Guarding(TorchDispatchMode):  # type: ignore[misc]
     def _block_for(self, made: Any) -> Any:
         if not _is_ordinary(made) or made.numel() == 0:
             return None
-        if made.is_cuda and (
-            made.device.index != self._allocator.device or torch.cuda.is_current_stream_capturing()
-        ):
+        if made.is_cuda and (made.device.index != self._allocator.device or _is_for_a_graph()):
             return None
         size = made.untyped_storage().nbytes()
         return self._allocator.allocate(size, made.element_size(), made.is_cuda)
+
+
+def _is_for_a_graph() -> bool:
+    """Such a tensor must be in the graph's pool, also while torch.compile warms up."""
+    trees = sys.modules.get("torch._inductor.cudagraph_trees")
+    manager = trees and trees.get_manager(torch.cuda.current_device(), create_if_none_exists=False)
+    is_warming_up = manager and manager.stream == torch.cuda.current_stream()
+    return bool(is_warming_up or torch.cuda.is_current_stream_capturing())
 
 
 def _is_ordinary(tensor: Any) -> bool:

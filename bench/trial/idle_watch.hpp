@@ -10,7 +10,7 @@
 namespace warpgauge::bench {
 
 /// Catches a variant that leaves work running on another stream when its own stream is done.
-class OverhangWatch {
+class IdleWatch {
  public:
   void note(const Sample& sample);
 
@@ -21,7 +21,7 @@ class OverhangWatch {
              std::string_view stream);
 
  private:
-  Sample least_{.overhang_seconds = HUGE_VAL};
+  Sample least_{.drain_seconds = HUGE_VAL};
 };
 
 /// Whether the host handles the data during a call, which slows its next wait for the GPU. It

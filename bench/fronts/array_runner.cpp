@@ -1,4 +1,4 @@
-#include "fronts/array_host.hpp"
+#include "fronts/array_runner.hpp"
 
 #include <algorithm>
 
@@ -19,11 +19,23 @@ class ArrayJob final : public ProblemJob {
 
  private:
   VariantEntry variant_for(const Case& chosen, const Path& path) const override {
+    if (path.setup().kind.crosses_link()) require_no_gaps();
     const auto variant =
         std::ranges::find(contest_.variants, chosen.id.variant, &ArrayVariant::name);
     const auto call = [bound = variant->bind(problem_.arguments_in(path.working_buffers()))](
                           const Problem&, const RawViews&, auto& /*context*/) { return bound(); };
     return {.name = variant->name, .on_device = call, .on_host = call};
+  }
+
+  void require_no_gaps() const {
+    std::vector<std::int64_t> used(problem_.buffers.size());
+    for (std::size_t i = 0; i < contest_.task.inputs.size(); ++i) {
+      used[problem_.buffer_of(i)] += contest_.task.inputs[i].bytes();
+    }
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      const BufferSpec& buffer = problem_.buffers[i];
+      if (used[i] < buffer.bytes()) throw Unsupported(buffer.name + has_gaps);
+    }
   }
 
   const ArrayProblem& problem_;
@@ -32,8 +44,8 @@ class ArrayJob final : public ProblemJob {
 
 }  // namespace
 
-ArrayHost::ArrayHost(Session& session, Framework& framework, const ArrayContest& contest,
-                     std::function<void()> poll)
+ArrayRunner::ArrayRunner(Session& session, Framework& framework, const ArrayContest& contest,
+                         std::function<void()> poll)
     : session_(session),
       framework_(framework),
       contest_(contest),
@@ -42,7 +54,7 @@ ArrayHost::ArrayHost(Session& session, Framework& framework, const ArrayContest&
       plain_job_(open_job({})),
       trials_(session, *plain_job_) {}
 
-std::unique_ptr<ProblemJob> ArrayHost::open_job(const Job& job) const {
+std::unique_ptr<ProblemJob> ArrayRunner::open_job(const Job& job) const {
   Dataset first(problem_, problem_.callers_inputs());
   std::vector<Dataset> fresh;
   if (changes_values(job.stress)) {
@@ -54,7 +66,7 @@ std::unique_ptr<ProblemJob> ArrayHost::open_job(const Job& job) const {
                                     problem_, contest_);
 }
 
-Outcome ArrayHost::check(const Job& job, const Case& chosen) {
+Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
   try {
     require_usable_gpu(session_);
     if (job.stress == Stress::none) return {.rows = {trials_.check(chosen)}};
@@ -65,12 +77,12 @@ Outcome ArrayHost::check(const Job& job, const Case& chosen) {
   }
 }
 
-void ArrayHost::start(int slot, const Job& /*job*/, const Case& chosen) {
+void ArrayRunner::start(int slot, const Job& /*job*/, const Case& chosen) {
   require_usable_gpu(session_);
   trials_.start(slot, chosen);
 }
 
-std::vector<double> ArrayHost::sample(const Turn& turn) {
+std::vector<double> ArrayRunner::sample(const Turn& turn) {
   poll_();
   return trials_.sample(turn);
 }

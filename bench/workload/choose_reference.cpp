@@ -1,4 +1,4 @@
-#include "workload/referee.hpp"
+#include "workload/choose_reference.hpp"
 
 #include <fmt/format.h>
 
@@ -22,8 +22,8 @@ void hold_to_cpu(const WorkloadProblem& problem, const GpuTraits& gpu, std::uint
 
 }  // namespace
 
-Referee choose_referee(const WorkloadEntry& workload, const Job& job,
-                       const WorkloadProblem& problem, const Session& session) {
+WorkloadReference choose_reference(const WorkloadEntry& workload, const Job& job,
+                                   const WorkloadProblem& problem, const Session& session) {
   if (!problem.has_gpu_reference || !session.inventory().machine.gpu) return {&problem};
   if (problem.is_small()) {
     if (session.settings().mode == Mode::verify) hold_to_cpu(problem, session.gpu(), job.seed);

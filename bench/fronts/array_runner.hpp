@@ -9,11 +9,11 @@
 namespace warpgauge::bench {
 
 /// Runs the trials of one contest, in this process.
-class ArrayHost final : public TrialHost {
+class ArrayRunner final : public TrialRunner {
  public:
   /// Runs the reference, and lets its exceptions through.
-  ArrayHost(Session& session, Framework& framework, const ArrayContest& contest,
-            std::function<void()> poll);
+  ArrayRunner(Session& session, Framework& framework, const ArrayContest& contest,
+              std::function<void()> poll);
 
   const ArrayProblem& problem() const { return problem_; }
   const ProblemJob& plain_job() const { return *plain_job_; }

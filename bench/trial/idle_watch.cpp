@@ -1,4 +1,4 @@
-#include "trial/overhang.hpp"
+#include "trial/idle_watch.hpp"
 
 #include <fmt/format.h>
 
@@ -9,28 +9,28 @@ namespace warpgauge::bench {
 namespace {
 
 // The least of several calls is judged, because a busy host or another process can stretch any one.
-constexpr int overhang_retries = 10;
+constexpr int idle_retries = 10;
 
 // Even an idle GPU takes some time to wait for. Work was left running if it took this many times
 // that.
-constexpr double overhang_factor = 10;
+constexpr double idle_factor = 10;
 
 }  // namespace
 
-void OverhangWatch::note(const Sample& sample) {
-  if (sample.overhang_seconds < least_.overhang_seconds) least_ = sample;
+void IdleWatch::note(const Sample& sample) {
+  if (sample.drain_seconds < least_.drain_seconds) least_ = sample;
 }
 
-void OverhangWatch::check(double idle_drain_seconds, const std::function<Sample()>& call,
-                          std::string_view stream) {
-  const double allowed = overhang_factor * idle_drain_seconds;
-  for (int tries = 0; least_.overhang_seconds > allowed; ++tries) {
-    if (tries == overhang_retries) {
+void IdleWatch::check(double idle_drain_seconds, const std::function<Sample()>& call,
+                      std::string_view stream) {
+  const double allowed = idle_factor * idle_drain_seconds;
+  for (int tries = 0; least_.drain_seconds > allowed; ++tries) {
+    if (tries == idle_retries) {
       throw WrongResult(fmt::format("it works on another stream: its own stream was done after {}, "
                                     "but the GPU went on for "
                                     "{} more. Queue all work on {}, or join it with an event",
                                     core::format_seconds(least_.seconds),
-                                    core::format_seconds(least_.overhang_seconds), stream),
+                                    core::format_seconds(least_.drain_seconds), stream),
                         Cause::wrong_stream);
     }
     note(call());
