@@ -182,22 +182,15 @@ std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
       !found.empty() &&
       answers_differ(found[0].answer().outputs(), first.answer().outputs(), clear_difference);
 
-  const auto add_rough = [&](const std::function<bool(std::size_t)>& picks) {
-    const auto change = [&](std::size_t position, const Array& array) {
-      if (picks(position)) repeat_first_half(array);
-    };
-    std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
-    if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
-  };
-  if (!tells_enough) add_rough([](std::size_t /*position*/) { return true; });
+  if (tells_enough && may_move_segments(dense_inputs(first.problem(), first.inputs())))
+    return found;
 
-  // Sorted indices that had to stay as they were, such as a sparse matrix's, change one at a time.
-  const Arrays all = dense_inputs(first.problem(), first.inputs());
-  if (may_move_segments(all)) return found;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (has_order(all[i]) && is_index_vector(all[i]))
-      add_rough(std::bind_front(std::equal_to{}, i));
-  }
+  // If it told enough, only the sorted indices that it had to leave alone still need a change.
+  const auto change = [&](std::size_t /*position*/, const Array& array) {
+    if (!tells_enough || (has_order(array) && is_index_vector(array))) repeat_first_half(array);
+  };
+  std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
+  if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
   return found;
 }
 

@@ -5,6 +5,7 @@
 #include "gpu/nvtx.hpp"
 #include "problem/fingerprint.hpp"
 #include "trial/checks.hpp"
+#include "trial/later_failures.hpp"
 #include "trial/time_flags.hpp"
 
 namespace warpgauge::bench {
@@ -21,6 +22,7 @@ void CheckedCalls::start() {
     session().calibrate_arithmetic(arithmetic());
   }
   path_->use(variant_);
+  run_checks(Moment::first_call, *this);
   run_checks(Moment::before_samples, *this);
   if (is_timed && setup().framework != nullptr && can_disturb_gpu(setup())) {
     path_->learn_head_start();
@@ -117,10 +119,10 @@ std::uint64_t CheckedCalls::latest_fingerprint() const {
   return fingerprint(job_->inspector().latest());
 }
 
-void CheckedCalls::require_idle_gpu_after_calls() {
+void CheckedCalls::require_idle_gpu_after_calls(std::string_view stream) {
   idle_watch_.check(
       session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
-      stream_words(setup()));
+      stream);
 }
 
 const std::string& CheckedCalls::arithmetic() const {

@@ -39,12 +39,15 @@ class CheckedCalls final : public Subject {
   /// Hashes of the first call's outputs, and of those that were checked last.
   std::uint64_t first_fingerprint() const { return first_fingerprint_.value_or(0); }
   std::uint64_t latest_fingerprint() const;
-  void require_idle_gpu_after_calls();
+  /// `stream` is how the diagnosis names the right one.
+  void require_idle_gpu_after_calls(std::string_view stream);
 
   ProblemJob& job() const { return *job_; }
   Path& path() const { return *path_; }
   const PathSetup& setup() const { return path_->setup(); }
   Session& session() const { return setup().session; }
+  bool returns_its_outputs() const { return setup().framework != nullptr; }
+  bool samples_from_graph() const { return setup().replays || setup().launch == Launch::graph; }
   bool has_been_sampled() const { return has_been_sampled_; }
 
  private:

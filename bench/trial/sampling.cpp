@@ -60,6 +60,25 @@ struct Tally {
     const double per_second = static_cast<double>(samples.size()) / std::max(elapsed, 1e-9);
     return std::clamp<std::int64_t>(std::llround(turn_seconds * per_second), 1, most);
   }
+
+  void take_turn(std::int64_t count,
+                 const std::function<std::vector<double>(std::int64_t, bool)>& take,
+                 const SamplingLimits& limits, const std::function<double()>& now) {
+    while (count > 0) {
+      const std::int64_t unchecked = std::min(count, until_spot_check(limits));
+      const bool checked = unchecked == 0;
+      const double start = now();
+      const std::vector<double> more = take(checked ? 1 : unchecked, checked);
+      const double seconds = now() - start;
+      if (checked) {
+        spot_checks.pop_back();
+        checking += seconds;
+      }
+      elapsed += checked ? more.front() : seconds;
+      samples.insert(samples.end(), more.begin(), more.end());
+      count -= std::ssize(more);
+    }
+  }
 };
 
 }  // namespace
@@ -109,19 +128,8 @@ std::vector<std::string_view> sample_in_turns(std::size_t cases, const TakeSampl
   while (std::ranges::any_of(tallies, wants_more)) {
     for (const std::size_t index : order) {
       Tally& tally = tallies[index];
-      const std::int64_t count = tally.next_turn(limits, turn_seconds);
-      if (count == 0) continue;
-      const double start = now();
-      const std::int64_t unchecked = std::min(count, tally.until_spot_check(limits));
-      const bool checked = unchecked == 0;
-      const std::vector<double> more = take(index, checked ? 1 : unchecked, checked);
-      const double seconds = now() - start;
-      if (checked) {
-        tally.spot_checks.pop_back();
-        tally.checking += seconds;
-      }
-      tally.elapsed += checked ? more.front() : seconds;
-      tally.samples.insert(tally.samples.end(), more.begin(), more.end());
+      tally.take_turn(tally.next_turn(limits, turn_seconds), std::bind_front(take, index), limits,
+                      now);
     }
     // Going back and forth cancels a steady drift, and any gain from following another case.
     std::ranges::reverse(order);

@@ -66,8 +66,8 @@ REMEMBERED = {
     ),
     "sorted segments": (
         lambda r: (np.sort(r.integers(1, 50, 200)), np.sort(r.integers(1, 9, 200)), r.random(200)),
-        lambda rows, _columns, _: rows.copy(),
-        lambda p, _rows, columns, x: (p + columns) * x,
+        lambda rows, columns, _: rows + columns,
+        lambda p, _rows, _columns, x: p * x,
     ),
     "indices beside a workspace": (
         lambda r: (r.permutation(99), r.random(99), r.random(5)),

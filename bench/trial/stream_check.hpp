@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "trial/checked_calls.hpp"
+
+namespace warpgauge::bench {
+
+/// Throws WrongResult if the variant's work runs ahead of its stream, or goes on past its end. The
+/// first dataset must be loaded, and is again afterwards.
+void check_order_on_stream(CheckedCalls& calls);
+
+/// The same after the samples. A variant may change its ways after some calls, as one that builds a
+/// graph of its own does.
+void check_order_again(CheckedCalls& calls);
+
+/// How the variant's author knows the right stream.
+std::string_view stream_words(const CheckedCalls& calls);
+
+}  // namespace warpgauge::bench
