@@ -58,6 +58,18 @@ void GpuTimer::queue_flush(cudaStream_t stream) {
   queue_read(flush_buffer_.get(), bytes, gpu_, stream);
 }
 
+double GpuTimer::seconds_left_running(cudaStream_t stream, double head_start_seconds,
+                                      const std::function<void()>& queue_work) {
+  const StreamBarrier all_streams;
+  queue_spin(head_start_seconds, nullptr, stream);
+  queue_work();
+  start_.record(stream);
+  all_streams.queue(stream);
+  stop_.record(stream);
+  drain_device();
+  return stop_.seconds_since(start_);
+}
+
 Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,
                       const Prelude& prelude) {
   if (!clock_) clock_ = allocate_pinned(sizeof(double));

@@ -49,6 +49,11 @@ class GpuTimer {
   Sample time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,
               const Prelude& prelude = {});
 
+  /// The time on the GPU from the end of the work on `stream` to the end of that on every stream.
+  /// With nothing left running, it is the few microseconds that joining them takes.
+  double seconds_left_running(cudaStream_t stream, double head_start_seconds,
+                              const std::function<void()>& queue_work);
+
   /// Evicts everything from L2.
   void queue_flush(cudaStream_t stream);
 

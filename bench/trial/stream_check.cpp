@@ -1,8 +1,11 @@
 #include "trial/stream_check.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "trial/later_failures.hpp"
+#include "warpgauge/core/units.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -39,9 +42,32 @@ void check_order_on(const Dataset& data, CheckedCalls& calls) {
       Cause::wrong_stream);
 }
 
+/// The least of several calls is judged, because another process can stretch any one.
+void check_nothing_is_left_running(CheckedCalls& calls) {
+  constexpr double margin_seconds = 10e-6;
+  constexpr int most_calls = 10;
+  Path& path = calls.path();
+  double least = path.seconds_left_running();
+  if (least <= margin_seconds) return;
+  const Stream idle;
+  const auto joining = [&] {
+    return calls.session().timer().seconds_left_running(idle.get(), 200e-6, [] {});
+  };
+  const double allowed = std::min({joining(), joining(), joining()}) + margin_seconds;
+  for (int call = 1; call < most_calls && least > allowed; ++call) {
+    least = std::min(least, path.seconds_left_running());
+  }
+  if (least <= allowed) return;
+  throw WrongResult(fmt::format("it works on another stream: the GPU went on for {} after its own "
+                                "was done. Queue all work on {}, or join it with an event",
+                                core::format_seconds(least), stream_words(calls)),
+                    Cause::wrong_stream);
+}
+
 }  // namespace
 
 void check_order_on_stream(CheckedCalls& calls) {
+  check_nothing_is_left_running(calls);
   const Dataset& data = late_dataset(calls);
   if (&data == &calls.job().first_dataset()) return check_order_on(data, calls);
   // An exception on this input is left to the check on fresh input, which may excuse it.
@@ -51,7 +77,6 @@ void check_order_on_stream(CheckedCalls& calls) {
 
 void check_order_again(CheckedCalls& calls) {
   calls.load(calls.job().first_dataset());  // A rival that has finished has left its fresh input.
-  if (calls.returns_its_outputs()) calls.call();
   check_order_on_stream(calls);
 }
 

@@ -91,7 +91,10 @@ def test_rivals_graphs_have_memory_of_their_own(x: Any) -> None:
 
 
 @pytest.mark.parametrize("calls_before", [0, 15])
-def test_unjoined_work_on_a_large_output_is_caught_whenever_it_begins(calls_before: int) -> None:
+@pytest.mark.parametrize("rows", [64, 512, 1500, 4096])
+def test_unjoined_work_is_caught_at_any_size_whenever_it_begins(
+    calls_before: int, rows: int
+) -> None:
     side, calls = torch.cuda.Stream(), itertools.count()
 
     def unjoined(x: Any) -> Any:
@@ -99,9 +102,15 @@ def test_unjoined_work_on_a_large_output_is_caught_whenever_it_begins(calls_befo
         with torch.cuda.stream(side if next(calls) >= calls_before else None):
             return x.softmax(-1)
 
-    x = torch.randn(4096, 4096, device="cuda")
+    def joined(x: Any) -> Any:
+        y = unjoined(x)
+        torch.cuda.current_stream().wait_stream(side)
+        return y
+
+    x = torch.randn(rows, 4096, device="cuda")
     results = warpgauge.compare({"unjoined": unjoined}, (x,), lambda x: x.softmax(-1))
     assert [each["cause"] for each in results.failures] == ["wrong-stream"], results
+    passes(joined, (x,), lambda x: x.softmax(-1))
 
 
 def test_gaps_do_not_travel(x: Any) -> None:

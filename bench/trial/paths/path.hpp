@@ -79,6 +79,8 @@ class Path {
   /// delay, and then the poison and any `late_inputs`. After it comes a copy of the outputs, which
   /// is returned. Work that is not ordered on the stream leaves that copy wrong.
   Arrays call_between_neighbours(const Poison& poison, const Buffers* late_inputs);
+  /// Makes a call on `device`, and returns how long other streams worked on after its own was done.
+  double seconds_left_running();
 
   /// Where the latest call left its outputs for the caller.
   virtual Arrays outputs() const;
@@ -121,7 +123,8 @@ class Path {
  private:
   void with_poison(const Poison& poison, const std::function<void()>& work);
   void queue_leftovers() const;
-  Arrays queue_copy_of_outputs(const Array& block);
+  double delay_seconds() const;
+  Arrays queue_copy_of_outputs();
 
   PathSetup setup_;
   std::deque<PathLane> lanes_;

@@ -4,21 +4,6 @@
 #include "trial/paths/path.hpp"
 
 namespace warpgauge::bench {
-namespace {
-
-/// Device memory for a copy of outputs like these, or less if the GPU has no more.
-Array room_to_copy(MemorySystem& memory, const Arrays& outputs) {
-  std::int64_t bytes = 0;
-  for (const Array& output : outputs) bytes += std::ssize(output.footprint());
-  const std::span<std::byte> spare = memory.spare_device_memory();
-  if (bytes <= std::ssize(spare) || affordable(bytes) < bytes) {
-    return {.name = {}, .data = spare.data(), .axes = {{std::ssize(spare), 1}}};
-  }
-  const std::shared_ptr<std::byte> block = allocate_device(bytes);
-  return {.name = {}, .data = block.get(), .axes = {{bytes, 1}}, .owner = block};
-}
-
-}  // namespace
 
 void Path::poison(unsigned char value) {
   caller().poison_outputs(value);
@@ -58,33 +43,42 @@ Sample Path::checked_call(const Poison& poison) {
   return sample;
 }
 
+/// Either is far longer than the host needs to queue a call.
+double Path::delay_seconds() const {
+  return setup_.framework != nullptr ? longest_head_start_seconds : 200e-6;
+}
+
+double Path::seconds_left_running() {
+  variant_->returned = nullptr;  // Freeing them could wait for the GPU.
+  caller().restore();
+  return setup_.session.timer().seconds_left_running(stream(), delay_seconds(),
+                                                     [this] { call_on(caller().views()); });
+}
+
 Arrays Path::call_between_neighbours(const Poison& poison, const Buffers* late_inputs) {
-  // Both are far longer than the host needs to queue a call.
-  const double delay_seconds = setup_.framework != nullptr ? longest_head_start_seconds : 200e-6;
-  const Array room = room_to_copy(setup_.session.memory(), outputs());
   Arrays copies;
   with_poison(poison, [&] {
     variant_->returned = nullptr;  // Freeing them could wait for the GPU.
-    queue_spin(delay_seconds, nullptr, stream());
+    queue_spin(delay_seconds(), nullptr, stream());
     caller().queue_reset(poison.in_memory, stream());
     if (late_inputs != nullptr) caller().queue_inputs_from(*late_inputs, stream());
     queue_leftovers();
     call_on(caller().views());
-    copies = queue_copy_of_outputs(room);
+    copies = queue_copy_of_outputs();
     drain_device();
   });
   return copies;
 }
 
-/// An output that does not fit is returned uncopied, which leaves it to the check for an idle GPU.
-Arrays Path::queue_copy_of_outputs(const Array& block) {
-  std::span<std::byte> room = block.footprint();
+/// An output that does not fit is returned uncopied. The work on it is long enough to be timed.
+Arrays Path::queue_copy_of_outputs() {
+  std::span<std::byte> room = setup_.session.memory().spare_device_memory();
   Arrays copies = outputs();
   for (Array& output : copies) {
     const std::span<std::byte> bytes = output.footprint();
     if (output.memory != Memory::device || bytes.size() > room.size()) continue;
     queue_copy({room.data(), bytes.data(), std::ssize(bytes)}, stream());
-    output = output.moved_to(room.data(), Memory::device, block.owner);
+    output = output.moved_to(room.data(), Memory::device);
     room = room.subspan(bytes.size());
   }
   return copies;
