@@ -15,7 +15,6 @@ class ArrayRunner final : public TrialRunner {
   ArrayRunner(Session& session, Framework& framework, const ArrayContest& contest,
               std::function<void()> poll);
 
-  const ArrayProblem& problem() const { return problem_; }
   const ProblemJob& plain_job() const { return *plain_job_; }
   /// Every check of one case, with no timing.
   Outcome check(const Job& job, const Case& chosen);

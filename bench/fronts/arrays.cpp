@@ -178,8 +178,7 @@ class ComparisonRun {
       throw UsageError(fmt::format(
           "the reference differs so much between float32 and float64 that the derived tolerance is "
           "{:.3g}, for outputs of about {:.3g}. It may take only one type, or round its "
-          "intermediate "
-          "results. That would pass wrong answers, so give a tolerance",
+          "intermediate results. That would pass wrong answers, so give a tolerance",
           row.tolerance, size));
     }
     constexpr double wide_share = 0.01;
