@@ -9,7 +9,7 @@ add_custom_target(warpgauge_build_facts BYPRODUCTS ${build_facts} VERBATIM
 
 # The engine checks and times one case. It is all that the Python package needs.
 file(GLOB_RECURSE engine CONFIGURE_DEPENDS
-  gpu/*.cpp gpu/*.cu problem/*.cpp trial/*.cpp fronts/array*.cpp fronts/measure.cpp)
+  gpu/*.cpp gpu/*.cu problem/*.cpp problem/*.cu trial/*.cpp fronts/array*.cpp fronts/measure.cpp)
 warpgauge_library(engine ${engine} ${build_facts})
 add_dependencies(warpgauge_engine warpgauge_build_facts)
 target_link_libraries(warpgauge_engine

@@ -34,21 +34,6 @@ void Checker::exact_elements(const Elements& got, const void* want) {
                  [&](std::int64_t i) { return got.info.text(wanted.at(i)) + " exactly"; });
 }
 
-void Checker::near_elements(const Elements& got, const Elements& want, Tolerance tolerance) {
-  require_same_size(got.size, want.size);
-  const auto expectation = [&](std::int64_t i) {
-    const double value = want.info.as_real(want.at(i));
-    return Expectation{value, tolerance.absolute + tolerance.relative * std::abs(value) +
-                                  tolerance.ulps * got.info.ulp_at(value)};
-  };
-  const auto shares = [&](std::int64_t first, std::int64_t count, double* out) {
-    for (std::int64_t i = first; i < first + count; ++i) {
-      *out++ = share_of_tolerance(got.info.as_real(got.at(i)), expectation(i));
-    }
-  };
-  judge_elements(got, shares, [&](std::int64_t i) { return expectation_text(expectation(i)); });
-}
-
 void Checker::judge_elements(const Elements& got, const Shares& shares,
                              const std::function<std::string(std::int64_t)>& wanted) {
   Finding finding;

@@ -40,9 +40,9 @@ std::string detail::ElementInfo::name() const {
     case Kind::unsigned_integer:
       return fmt::format("u{}", 8 * bytes);
     case Kind::floating:
-      return fmt::format("f{}", 8 * bytes);
+      return bytes == 1 ? "e4m3" : fmt::format("f{}", 8 * bytes);
     case Kind::bfloat:
-      return "bf16";
+      return bytes == 1 ? "e5m2" : "bf16";
     case Kind::other:
       break;
   }

@@ -52,7 +52,9 @@ ArrayRunner::ArrayRunner(Session& session, Framework& framework, const ArrayCont
       poll_(std::move(poll)),
       problem_(session.memory(), contest.task),
       plain_job_(open_job({})),
-      trials_(session, *plain_job_) {}
+      trials_(session, *plain_job_) {
+  plain_job_->first_dataset().answer().require_sound_check();
+}
 
 std::unique_ptr<ProblemJob> ArrayRunner::open_job(const Job& job) const {
   Dataset first(problem_, problem_.callers_inputs());

@@ -1,8 +1,10 @@
 #include "fronts/arrays.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ctime>
+#include <exception>
+#include <iterator>
+#include <ranges>
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
@@ -22,25 +24,6 @@ bool is_on_gpu(const ArrayContest& contest) {
 
 bool declares_work(const ArrayContest& contest) {
   return contest.task.bytes || contest.task.flops > 0;
-}
-
-// As a share of the outputs' size. A reference that rounds or compares its intermediate results can
-// pass it, because one of them falls on the other side in another precision.
-constexpr double widest_tolerance = 0.25;
-
-/// The mean size of the finite elements, in the floating-point array where that is largest.
-double typical_size(const Arrays& arrays) {
-  double largest = 0;
-  for (const Array& array : arrays) {
-    if (!array.element.is_floating()) continue;
-    double sum = 0;
-    for (std::int64_t i = 0; i < array.size(); ++i) {
-      const double value = array.real_at(i);
-      sum += std::isfinite(value) ? std::abs(value) : 0;
-    }
-    largest = std::max(largest, sum / std::max(1.0, static_cast<double>(array.size())));
-  }
-  return largest;
 }
 
 Settings settings_for(const ArrayComparison& comparison) {
@@ -68,7 +51,7 @@ class ComparisonRun {
         !std::ranges::all_of(comparison_.contests, is_on_gpu)) {
       note("Arrays on the host take single calls, whatever the launch mode.");
     }
-    for (const ArrayContest& contest : comparison_.contests) run_contest(contest);
+    run_contests();
     results_.machines = {session_.inventory().machine};
     return std::move(results_);
   }
@@ -101,19 +84,46 @@ class ComparisonRun {
     return all;
   }
 
-  void run_contest(const ArrayContest& contest) {
-    std::optional<ArrayRunner> runner;
-    if (!lasting_fault(session_)) runner.emplace(session_, framework_, contest, comparison_.poll);
-    for (const std::vector<Case>& rivals : cases_of(contest)) {
-      std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
-      if (runner) outcomes = run_rivals(*runner, rivals);
-      for (std::size_t i = 0; i < rivals.size(); ++i) {
-        record_ending(results_, rivals[i].id, outcomes[i]);
-        for (const core::Row& row : outcomes[i].rows) {
-          results_.rows.push_back(row);
-          judge_the_checks(runner->plain_job(), row);
-        }
+  /// One input's trouble costs only its own rows. If every input has some, the first is thrown on.
+  void run_contests() {
+    std::vector<std::exception_ptr> troubles;
+    for (const ArrayContest& contest : comparison_.contests) {
+      const std::vector<std::vector<Case>> cases = cases_of(contest);
+      std::size_t paths_done = 0;
+      try {
+        std::optional<ArrayRunner> runner;
+        if (!lasting_fault(session_)) runner.emplace(session_, framework_, contest, comparison_.poll);
+        for (; paths_done < cases.size(); ++paths_done) run_path(runner, cases[paths_done]);
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const std::exception& trouble) {
+        troubles.push_back(std::current_exception());
+        for (const auto& rivals : cases | std::views::drop(paths_done)) fail_unchecked(rivals, trouble);
       }
+    }
+    if (results_.rows.empty() && !troubles.empty() && troubles.size() == comparison_.contests.size()) {
+      std::rethrow_exception(troubles.front());
+    }
+  }
+
+  void run_path(std::optional<ArrayRunner>& runner, const std::vector<Case>& rivals) {
+    std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
+    if (runner) outcomes = run_rivals(*runner, rivals);
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+      record_ending(results_, rivals[i].id, outcomes[i]);
+      std::ranges::copy(outcomes[i].rows, std::back_inserter(results_.rows));
+    }
+    if (runner && std::ranges::count(outcomes, Verdict::passed, &Outcome::verdict) > 0) {
+      note_if_no_fresh_answer(runner->plain_job(), rivals.front().id.input);
+    }
+  }
+
+  void fail_unchecked(const std::vector<Case>& rivals, const std::exception& trouble) {
+    for (const Case& chosen : rivals) {
+      results_.failures.push_back(
+          {.id = chosen.id,
+           .status = "unchecked",
+           .message = std::string("no variant could be checked on this input: ") + trouble.what()});
     }
   }
 
@@ -163,32 +173,13 @@ class ComparisonRun {
     return blamed_on(condition, outcome);
   }
 
-  /// Notes what could get through, and refuses a tolerance that anything would.
-  void judge_the_checks(const ProblemJob& job, const core::Row& row) {
-    const std::string& input = row.id.input;
+  void note_if_no_fresh_answer(const ProblemJob& job, const std::string& input) {
     const std::vector<Dataset>& fresh = job.fresh_datasets();
-    if (fresh.empty() || have_same_answer(fresh.back(), job.first_dataset())) {
-      note(fmt::format(
-          "No other values in the arrays{} gave the reference another answer, so a variant that "
-          "returns copies of a cached answer would pass.",
-          input.empty() ? "" : " of " + input));
-    }
-    const double size = typical_size(job.first_dataset().answer().outputs());
-    if (comparison_.stress == Stress::none && row.tolerance > widest_tolerance * size) {
-      throw UsageError(fmt::format(
-          "the reference differs so much between float32 and float64 that the derived tolerance is "
-          "{:.3g}, for outputs of about {:.3g}. It may take only one type, or round its "
-          "intermediate results. That would pass wrong answers, so give a tolerance",
-          row.tolerance, size));
-    }
-    constexpr double wide_share = 0.01;
-    if (row.tolerance > wide_share * size) {
-      note(fmt::format(
-          "The derived tolerance{} is over {:.0f}% of the outputs' size, so a variant that is "
-          "slightly wrong would pass. The reference may round or compare its intermediate results. "
-          "Give a tolerance to be stricter.",
-          input.empty() ? "" : " for " + input, 100 * wide_share));
-    }
+    if (!fresh.empty() && !have_same_answer(fresh.back(), job.first_dataset())) return;
+    note(fmt::format(
+        "No other values in the arrays{} gave the reference another answer, so a variant that "
+        "returns copies of a cached answer would pass.",
+        input.empty() ? "" : " of " + input));
   }
 
   const ArrayComparison& comparison_;

@@ -41,8 +41,8 @@ struct ArrayComparison {
   std::function<void()> poll = [] {};
 };
 
-/// Whatever else a variant throws fails its own case, and what the reference throws on the caller's
-/// own inputs ends the comparison.
+/// Whatever else a variant throws fails its own case. What the reference throws on the caller's own
+/// arrays fails the cases of that input, and is thrown on if no other input could be checked.
 core::Results compare_arrays(const ArrayComparison& comparison, Framework& framework);
 
 }  // namespace warpgauge::bench

@@ -18,11 +18,6 @@ constexpr std::int64_t bytes_worth_a_core = 1 << 20;
 constexpr std::int64_t largest_spare_bytes = 16 << 20;
 constexpr std::int64_t bytes_worth_staging = 8 << 20;
 
-void copy_and_wait(Copy copy) {
-  queue_copy(copy, nullptr);
-  check(cudaStreamSynchronize(nullptr), "copying");
-}
-
 }  // namespace
 
 std::shared_ptr<std::byte> allocate_pageable(std::int64_t bytes) {
@@ -41,6 +36,12 @@ void copy_on_host(Copy copy) {
         std::memcpy(copy.to + first, copy.from + first, last - first);
       },
       bytes_worth_a_core);
+}
+
+void copy_between(Memory to, Memory from, Copy copy) {
+  if (to != Memory::device && from != Memory::device) return copy_on_host(copy);
+  queue_copy(copy, nullptr);
+  check(cudaStreamSynchronize(nullptr), "copying");
 }
 
 std::shared_ptr<std::byte> MemorySystem::allocate(Memory memory, std::int64_t bytes) {
@@ -112,16 +113,20 @@ void MemorySystem::queue_fill(Memory memory, std::byte* data, std::int64_t bytes
       bytes_worth_a_core);
 }
 
-void MemorySystem::write(Memory to, Copy copy) {
-  if (to != Memory::device) return copy_on_host(copy);
-  if (Stager* stager = stager_for(copy.bytes)) return stager->upload(copy);
-  copy_and_wait(copy);
+void MemorySystem::transfer(Memory to, Memory from, Copy copy) {
+  const bool crosses_link = (to == Memory::device) != (from == Memory::device);
+  Stager* const stager = crosses_link ? stager_for(copy.bytes) : nullptr;
+  if (stager == nullptr) return copy_between(to, from, copy);
+  to == Memory::device ? stager->upload(copy) : stager->download(copy);
 }
 
-void MemorySystem::read(Memory from, Copy copy) {
-  if (from != Memory::device) return copy_on_host(copy);
-  if (Stager* stager = stager_for(copy.bytes)) return stager->download(copy);
-  copy_and_wait(copy);
+Memory MemorySystem::place_for_checks(Memory memory, std::int64_t elements) const {
+  constexpr std::int64_t bytes_for_each = 96;
+  if (memory != Memory::device || instrumented_) return Memory::pageable;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return std::cmp_less(elements * bytes_for_each, free) ? Memory::device : Memory::pageable;
 }
 
 Stager* MemorySystem::stager_for(std::int64_t bytes) {

@@ -33,6 +33,8 @@ std::shared_ptr<std::byte> allocate_pageable(std::int64_t bytes);
 
 /// memcpy on all cores.
 void copy_on_host(Copy copy);
+/// The copy is done when this returns.
+void copy_between(Memory to, Memory from, Copy copy);
 
 /// Allocates, fills and copies each kind of memory, outside the timed region.
 class MemorySystem {
@@ -55,14 +57,18 @@ class MemorySystem {
                          cudaStream_t stream = nullptr);
   static void settle(Memory memory);
   bool intact(std::span<const Band> bands);
-  /// From pageable memory, and to it. For one thread at a time.
-  void write(Memory to, Copy copy);
-  void read(Memory from, Copy copy);
+  /// Like `copy_between`, but quicker from pageable memory and to it. For one thread at a time.
+  void transfer(Memory to, Memory from, Copy copy);
+  void write(Memory to, Copy copy) { transfer(to, Memory::pageable, copy); }
+  void read(Memory from, Copy copy) { transfer(Memory::pageable, from, copy); }
 
   /// Whether buffers go without guard bands and poison.
   bool exact() const { return exact_; }
   /// Under a profiler, the harness launches no kernels of its own.
   bool instrumented() const { return instrumented_; }
+  /// Where the checks keep their copies of arrays that a caller has in `memory`. That is the GPU for
+  /// those that live there, if it has room for all that is worked out from so many elements.
+  Memory place_for_checks(Memory memory, std::int64_t elements) const;
   int device() const { return device_; }
   /// Which edge the guarded buffers have that are made in this kind of memory from now on.
   Edge edge(Memory memory) const { return memory == Memory::device ? edge_ : Edge::none; }

@@ -3,13 +3,13 @@
 #include <cstring>
 
 #include "problem/fingerprint.hpp"
-#include "problem/host_copies.hpp"
+#include "problem/contents.hpp"
 
 namespace warpgauge::bench {
 namespace {
 
 std::uint64_t digest_of_inputs(const WorkloadProblem& problem) {
-  const HostCopies inputs = host_copies(problem, &BufferSpec::is_read);
+  const Contents inputs = room_for(problem, &BufferSpec::is_read);
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
     // The file need not fill every byte, such as those that pad a struct.
     const RawView view = inputs.views[i];

@@ -6,9 +6,11 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 #include "gpu/gpu_timer.hpp"
-#include "warpgauge/core/parallel.hpp"
+#include "problem/changes.hpp"
+#include "problem/scans.hpp"
 #include "warpgauge/reference/element.hpp"
 
 namespace warpgauge::bench {
@@ -23,12 +25,18 @@ bool same_type(const ElementInfo& first, const ElementInfo& second) {
   return first.kind == second.kind && first.bytes == second.bytes;
 }
 
-/// Calls `visit(position, element)` with each element's row-major position and its address.
-void for_each_element(const Array& array, const auto& visit) {
-  const BufferSpec strided{.name = {}, .shape = {.axes = array.axes}};
-  strided.for_each_element([&](std::int64_t position, std::int64_t element) {
-    visit(position, array.data + element * array.element.bytes);
-  });
+bool is_there(const Array& array, Memory memory) {
+  return (array.memory == Memory::device) == (memory == Memory::device);
+}
+
+Array empty_in(Memory memory, const Array& array, const ElementInfo& element) {
+  const std::shared_ptr<std::byte> room = allocate_in(memory, array.size() * element.bytes);
+  return {.name = array.name,
+          .data = room.get(),
+          .element = element,
+          .axes = array.axes.empty() ? array.axes : Shape::of(array.extents()).axes,
+          .memory = memory == Memory::device ? memory : Memory::pageable,
+          .owner = room};
 }
 
 }  // namespace
@@ -36,7 +44,7 @@ void for_each_element(const Array& array, const auto& visit) {
 ElementInfo element_type(ElementInfo::Kind kind, std::int64_t bytes) {
   static const auto known = element_infos<bool, std::int8_t, std::int16_t, std::int32_t,
                                           std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t,
-                                          std::uint64_t, __half, __nv_bfloat16, float, double>();
+                                          std::uint64_t, __nv_fp8_e4m3, __nv_fp8_e5m2, __half, __nv_bfloat16, float, double>();
   for (const ElementInfo& element : known) {
     if (element.kind == kind && element.bytes == bytes) return element;
   }
@@ -82,6 +90,10 @@ Array Array::moved_to(std::byte* start, Memory kind, std::shared_ptr<void> keepe
   return {name, start + (data - footprint().data()), element, axes, kind, std::move(keeper)};
 }
 
+Array Array::part(Range elements) const {
+  return {name, at(elements.first), element, {{elements.count, 1}}, memory, owner};
+}
+
 long double Array::exact_at(std::int64_t index) const {
   if (element.is_floating()) return real_at(index);
   const std::int64_t value = element.as_integer(at(index));
@@ -117,50 +129,56 @@ double total_bytes(const Arrays& arrays) {
   return bytes;
 }
 
+std::shared_ptr<std::byte> allocate_in(Memory memory, std::int64_t bytes) {
+  return memory == Memory::device ? allocate_device(std::max<std::int64_t>(bytes, 1)) : allocate_pageable(bytes);
+}
+
 Array empty_copy(const Array& array, const ElementInfo& element) {
-  const std::shared_ptr<std::byte> memory = allocate_pageable(array.size() * element.bytes);
-  return {.name = array.name,
-          .data = memory.get(),
-          .element = element,
-          .axes = array.axes.empty() ? array.axes : Shape::of(array.extents()).axes,
-          .owner = memory};
+  return empty_in(array.memory, array, element);
+}
+
+Array zeros_like(const Array& array, const ElementInfo& element) {
+  Array zeros = empty_copy(array, element);
+  MemorySystem::fill(zeros.memory, zeros.data, zeros.bytes(), 0);
+  return zeros;
 }
 
 Array dense_copy(const Array& array) {
   Array copy = empty_copy(array, array.element);
-  if (array.is_dense()) {
-    copy_on_host({copy.data, array.data, array.bytes()});
-    return copy;
-  }
-  for_each_element(array, [&](std::int64_t position, const std::byte* element) {
-    std::memcpy(copy.at(position), element, array.element.bytes);
-  });
+  array.is_dense() ? store(array, copy) : copy_elements(array, copy);
   return copy;
 }
 
-void store(const Array& dense, const Array& array) {
-  if (array.is_dense()) return copy_on_host({array.data, dense.data, array.bytes()});
-  for_each_element(array, [&](std::int64_t position, std::byte* element) {
-    std::memcpy(element, dense.at(position), array.element.bytes);
-  });
-}
-
-Array download(MemorySystem& memory, const Array& array, const Array& spare) {
-  const std::span<std::byte> from = array.footprint();
-  const bool spare_fits = spare.owner && spare.bytes() == std::ssize(from);
-  const std::shared_ptr<void> to = spare_fits ? spare.owner : allocate_pageable(std::ssize(from));
-  auto* const start = static_cast<std::byte*>(to.get());
-  if (array.memory == Memory::device) drain_device();
-  memory.read(array.memory, {start, from.data(), std::ssize(from)});
-  const Array copy = array.moved_to(start, Memory::pageable, to);
-  return copy.is_dense() ? copy : dense_copy(copy);
-}
+Array densely(const Array& array) { return array.is_dense() ? array : dense_copy(array); }
 
 Array converted(const Array& dense, const ElementInfo& element) {
   if (same_type(dense.element, element)) return dense;
   Array result = empty_copy(dense, element);
-  parallel_for(dense.size(), [&](std::int64_t i) { result.set_exact(i, dense.exact_at(i)); });
+  copy_elements(dense, result);
   return result;
+}
+
+Array in_memory(const Array& array, Memory memory) {
+  if (is_there(array, memory)) return densely(array);
+  Array copy = empty_in(memory, array, array.element);
+  store(densely(array), copy);
+  return copy;
+}
+
+void store(const Array& dense, const Array& array) {
+  if (!array.is_dense()) return copy_elements(in_memory(dense, array.memory), array);
+  copy_between(array.memory, dense.memory, {array.data, dense.data, array.bytes()});
+}
+
+Array snapshot(MemorySystem& system, const Array& array, Memory memory, const Array& spare) {
+  const std::span<std::byte> from = array.footprint();
+  const bool spare_fits =
+      spare.owner && spare.memory == memory && spare.bytes() == std::ssize(from);
+  const std::shared_ptr<void> to = spare_fits ? spare.owner : allocate_in(memory, std::ssize(from));
+  auto* const start = static_cast<std::byte*>(to.get());
+  if (array.memory == Memory::device) drain_device();
+  system.transfer(memory, array.memory, {start, from.data(), std::ssize(from)});
+  return densely(array.moved_to(start, memory, to));
 }
 
 bool same_shapes(const Arrays& first, const Arrays& second) {
@@ -169,7 +187,7 @@ bool same_shapes(const Arrays& first, const Arrays& second) {
 
 bool same_contents(const Arrays& first, const Arrays& second) {
   const auto same_values = [](const Array& a, const Array& b) {
-    return same_type(a.element, b.element) && same_bytes(a.data, b.data, a.bytes());
+    return same_type(a.element, b.element) && !first_different_byte(a, b);
   };
   return same_shapes(first, second) && std::ranges::equal(first, second, same_values);
 }

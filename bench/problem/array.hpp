@@ -37,13 +37,16 @@ struct Array {
   /// The same layout, for a copy of the footprint that starts at `start`.
   Array moved_to(std::byte* start, Memory kind, std::shared_ptr<void> keeper = {}) const;
 
+  /// Some of a dense array's elements, as one row.
+  Array part(Range elements) const;
+  BufferSpec spec(Role role) const;
+
   // The rest is for a dense array on the host.
   std::byte* at(std::int64_t index) const { return data + index * element.bytes; }
   double real_at(std::int64_t index) const { return element.as_real(at(index)); }
   /// A long double holds every double and every 64-bit integer exactly.
   long double exact_at(std::int64_t index) const;
   void set_exact(std::int64_t index, long double value) const;
-  BufferSpec spec(Role role) const;
 };
 
 using Arrays = std::vector<Array>;
@@ -58,18 +61,33 @@ inline Checker::Elements elements_of(const BufferSpec& buffer, RawView view) {
 
 double total_bytes(const Arrays& arrays);
 
-/// Uninitialised host memory for a dense array of the same extents, with elements of that type.
+/// Uninitialised memory: the GPU's, or else pageable.
+std::shared_ptr<std::byte> allocate_in(Memory memory, std::int64_t bytes);
+
+// These make their arrays on the GPU if the given one is there, and otherwise on the host.
+
+/// An uninitialised dense array of the same extents, with elements of that type.
 Array empty_copy(const Array& array, const ElementInfo& element);
-/// A dense copy of an array on the host, and the way back.
+Array zeros_like(const Array& array, const ElementInfo& element);
 Array dense_copy(const Array& array);
+/// The array itself if it is dense, and otherwise a copy that is.
+Array densely(const Array& array);
+/// A dense array's values in another floating-point type, or its integers in another width.
+Array converted(const Array& dense, const ElementInfo& element);
+
+/// The array in dense form, on the GPU or else on the host. It is only copied if it must be.
+Array in_memory(const Array& array, Memory memory);
+inline Array on_host(const Array& array) { return in_memory(array, Memory::pageable); }
+/// One element of a dense array of numbers, wherever it lives.
+inline double value_at(const Array& dense, std::int64_t index) {
+  return on_host(dense.part({index, 1})).real_at(0);
+}
+/// Writes a dense array's elements to another array of its type, wherever each lives.
 void store(const Array& dense, const Array& array);
 
-/// A dense copy on the host. It first waits for the GPU, if the array is there. It takes the memory
-/// of `spare` if that is a copy of the same size.
-Array download(MemorySystem& memory, const Array& array, const Array& spare = {});
-
-/// A dense array's values in another type: a floating-point one, or an integer that holds them all.
-Array converted(const Array& dense, const ElementInfo& element);
+/// A dense copy in that memory. It first waits for the GPU, if the array is there. It takes the
+/// memory of `spare` if that is a copy of the same size.
+Array snapshot(MemorySystem& system, const Array& array, Memory memory, const Array& spare = {});
 
 /// Whether there are as many of each, with the same extents.
 bool same_shapes(const Arrays& first, const Arrays& second);

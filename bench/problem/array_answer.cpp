@@ -1,24 +1,18 @@
 #include "problem/array_answer.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <climits>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "problem/case_failure.hpp"
 #include "problem/float_faults.hpp"
+#include "problem/output_types.hpp"
+#include "problem/scans.hpp"
 
 namespace warpgauge::bench {
 namespace {
-
-constexpr double float_step = std::numeric_limits<float>::epsilon();
-
-/// The distance from 1 to the next number, or zero for a type that is not floating-point.
-double step_of(const Array& array) {
-  return array.element.is_floating() ? array.element.ulp_at(1) : 0;
-}
 
 std::string shapes_text(const Arrays& arrays) {
   std::vector<std::string> shapes;
@@ -29,137 +23,151 @@ std::string shapes_text(const Arrays& arrays) {
                      fmt::join(shapes, " and "));
 }
 
-std::string unreadable_text(const Array& array) {
-  return array.name + " has a type that cannot be compared, such as float8: view it as integers";
+/// Whether two outputs are further apart than that share of the first one's size.
+bool are_apart(const Arrays& first, const Arrays& second, double share) {
+  const auto is_near = [share](const Array& ours, const Array& theirs) {
+    return ours.element.as_real == nullptr || theirs.element.as_real == nullptr ||
+           relative_distance(ours, theirs) <= share;
+  };
+  return !same_shapes(first, second) || !std::ranges::equal(first, second, is_near);
 }
 
-/// Integers must be exact, whatever type the variant returns them in. So they are compared in one
-/// that holds both sides, and an element that the reference's type cannot hold is wrong at once.
-ElementInfo integer_type_to_compare(const Array& got, const Array& wanted) {
-  if (got.element.name() == wanted.element.name()) return got.element;
-  const bool is_unsigned = wanted.element.name() == "u64";
-  const long double lowest = is_unsigned ? 0 : -0x1p63L;
-  for (std::int64_t i = 0; i < got.size(); ++i) {
-    const long double value = got.exact_at(i);
-    if (value == std::floor(value) && value >= lowest && value < lowest + 0x1p64L) continue;
-    throw WrongResult(fmt::format("{} holds {} at position {}, which the reference's {} cannot",
-                                  got.name, got.element.text(got.at(i)), i, wanted.element.name()));
-  }
-  return element_type(
-      is_unsigned ? ElementInfo::Kind::unsigned_integer : ElementInfo::Kind::signed_integer,
-      sizeof(std::int64_t));
+Arrays zeros_for(const Arrays& outputs) {
+  Arrays zeros;
+  for (const Array& output : outputs) zeros.push_back(zeros_like(output, output.element));
+  return zeros;
+}
+
+bool is_nonzero(const Array& output) {
+  return any_differs(output, zeros_like(output, output.element), 0);
 }
 
 }  // namespace
 
 ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
-    : problem_(&problem),
-      inputs_(std::move(inputs)),
-      given_(problem.run_reference(inputs_, Precision::as_given)) {
-  for (const Array& array : given_) {
-    if (array.element.kind == ElementInfo::Kind::other) {
-      throw UsageError("the reference's " + unreadable_text(array));
-    }
+    : problem_(&problem), inputs_(std::move(inputs)) {
+  const Arrays returned = problem.task().reference(problem.arguments_for(inputs_), Precision::as_given);
+  for (const Array& output : returned) returned_in_.push_back(output.memory);
+  given_ = problem.kept(returned);
+}
+
+void ArrayAnswer::require_sound_check() {
+  if (problem_->task().check) return require_sound_own_check();
+  const std::vector<Allowance> allowed = allowances();
+  for (std::size_t i = 0; i < given_.size(); ++i) {
+    const Array& output = given_[i];
+    if (allowed[i].is_default() || !is_nonzero(output)) continue;
+    if (!yardstick().passes(i, zeros_like(output, output.element), allowed[i])) continue;
+    const ValueRange range = finite_range(output);
+    throw UsageError(
+        fmt::format("the tolerance would pass zeros for {}, whose values are from {:.3g} to {:.3g}. "
+                    "Give that output a smaller one, or none",
+                    output.name, range.low, range.high));
+  }
+  // A random reference would show so much error of its own that anything passed.
+  constexpr double more_than_atomics_differ = 1.0 / 16;
+  if (derives_tolerance() && differs_on(inputs_, more_than_atomics_differ)) {
+    throw UsageError(
+        "the reference gives another answer each time, so no tolerance can be derived from it. Seed "
+        "it and the variants alike, or give a check of your own");
   }
 }
 
-ElementInfo ArrayAnswer::type_to_compare(const Array& got, const Array& wanted) const {
-  if (got.element.kind == ElementInfo::Kind::other)
-    throw WrongResult(unreadable_text(got), Cause::wrong_type);
-  if (!wanted.element.is_floating()) return integer_type_to_compare(got, wanted);
-  if (!got.element.is_floating()) return element_type(ElementInfo::Kind::floating, sizeof(double));
-  if (problem_->task().tolerance) return got.element;
-
-  // A derived tolerance follows the output's type, so the variant must not be free to choose that.
-  const double input_step = step_of(std::ranges::max(problem_->task().inputs, {}, step_of));
-  const double allowed_step = std::max(input_step > 0 ? input_step : float_step, step_of(wanted));
-  if (step_of(got) > allowed_step) {
-    throw WrongResult(fmt::format("{} is {}, which is less precise than the inputs and the "
-                                  "reference's output. If that is "
-                                  "meant, have the reference return that type, or give a tolerance",
-                                  got.name, got.element.name()),
-                      Cause::wrong_type);
+void ArrayAnswer::require_sound_own_check() const {
+  if (const auto objection = objection_to(given_)) {
+    throw UsageError("the check fails the reference's own answer: " + *objection);
   }
-  // Nor can a double be more precise than the floats that it came from.
-  const bool is_widened =
-      step_of(got) < float_step && std::max(input_step, step_of(wanted)) >= float_step;
-  return is_widened ? element_type(ElementInfo::Kind::floating, sizeof(float)) : got.element;
+  if (std::ranges::any_of(given_, is_nonzero) && !objection_to(zeros_for(given_))) {
+    throw UsageError("the check passes zeros, so it would pass a variant that computes nothing");
+  }
 }
 
-Arrays ArrayAnswer::outputs_in(Precision precision, const RawViews& inputs) const {
-  // Where the reference cannot work in that precision, its plain answer stands in.
-  for (const Precision tried : {precision, Precision::as_given}) {
-    try {
-      Arrays found = problem_->run_reference(inputs, tried);
-      if (!same_shapes(found, given_)) continue;
-      // Another precision could break a tie another way, so integers are the plain answer's.
-      for (std::size_t i = 0; i < found.size(); ++i) {
-        const bool is_float = given_[i].element.is_floating() && found[i].element.is_floating();
-        if (!is_float) found[i] = given_[i];
-      }
-      return found;
-    } catch (const Interrupted&) {
-      throw;
-    } catch (const std::exception&) {
-      continue;
-    }
-  }
-  // It has refused an input near the caller's. The same answer for both precisions shows no error,
-  // and so adds nothing to the tolerance.
-  return given_;
+std::vector<Allowance> ArrayAnswer::allowances() const {
+  const std::vector<Allowance>& given = problem_->task().allowances;
+  if (given.size() == 1) return {given_.size(), given.front()};
+  if (given.size() == given_.size()) return given;
+  throw UsageError(fmt::format("there are {} tolerances, but the reference returns {}", given.size(),
+                               shapes_text(given_)));
 }
 
-HostCopies ArrayAnswer::laid_out(const std::vector<BufferSpec>& buffers,
-                                 const Arrays& outputs) const {
-  HostCopies copies{.views = inputs_, .memory = {}};
-  for (const Array& output : outputs) {
-    const Array typed = converted(output, buffers[copies.views.size()].element);
-    copies.views.push_back({typed.data, typed.size()});
-    copies.memory.push_back(typed.owner);
-  }
-  return copies;
+bool ArrayAnswer::derives_tolerance() const {
+  return std::ranges::any_of(allowances(), [](const Allowance& each) { return !each.tolerance; });
 }
 
-ArrayAnswer::Typed& ArrayAnswer::typed_for(const Arrays& got) {
-  std::vector<BufferSpec> buffers = problem_->buffers;
-  std::string key;
-  for (std::size_t i = 0; i < got.size(); ++i) {
-    Array output = given_[i];
-    output.element = type_to_compare(got[i], given_[i]);
-    buffers.push_back(output.spec(Role::output));
-    key += output.element.name() + " ";
-  }
-  if (const auto known = typed_.find(key); known != typed_.end()) return known->second;
+bool ArrayAnswer::differs_on(const RawViews& inputs, double share) const {
+  const auto outputs = attempt(problem_->reference(), Precision::as_given, inputs);
+  return outputs && are_apart(given_, *outputs, share);
+}
 
-  if (problem_->task().tolerance || std::ranges::none_of(buffers, is_float_output)) {
-    return typed_[key] = {buffers, laid_out(buffers, given_)};
-  }
-  const auto reference = [this, buffers](const RawViews& inputs, bool in_double) {
-    return laid_out(buffers,
-                    outputs_in(in_double ? Precision::in_double : Precision::in_float, inputs));
+std::optional<Arrays> ArrayAnswer::outputs_in(Precision precision) const {
+  if (!derives_tolerance()) return std::nullopt;
+  std::optional<Arrays> outputs = attempt(problem_->reference(), precision, inputs_);
+  if (!outputs || !are_apart(given_, *outputs, 0.5)) return outputs;
+  // A raw kernel misreads another type. But an answer that is all rounding error is as far off, and
+  // that one changes with the slightest move of the inputs.
+  const Contents nearby = NearbyInputs(*problem_, inputs_, given_).moved(0);
+  return differs_on(nearby.views, 0.25) ? outputs : std::nullopt;
+}
+
+Yardstick& ArrayAnswer::yardstick() {
+  if (yardstick_) return *yardstick_;
+  const std::optional<Arrays> in_float = outputs_in(Precision::in_float);
+  const std::optional<Arrays> in_double = outputs_in(Precision::in_double);
+  const auto reference = [run = problem_->reference(), takes_float = in_float.has_value(),
+                          takes_double = in_double.has_value()](Precision precision,
+                                                                const RawViews& inputs) {
+    const bool is_taken = precision == Precision::in_float ? takes_float : takes_double;
+    return run(is_taken ? precision : Precision::as_given, inputs);
   };
-  const HostCopies want = reference(inputs_, true);
-  return typed_[key] = {buffers, want,
-                        DerivedCheck(*problem_, buffers, reference, inputs_, want.views)};
+  return yardstick_.emplace(
+      *problem_, inputs_, reference,
+      ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_)});
 }
 
-double ArrayAnswer::check(const Arrays& got, const Judging& judging) {
+void ArrayAnswer::require_like_answer(const Arrays& got) const {
   if (!same_shapes(got, given_)) {
     throw WrongResult(
         fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_)),
         Cause::wrong_shape);
   }
-  Typed& typed = typed_for(got);
-  const HostCopies found = laid_out(typed.buffers, got);
-  const auto compare = [&](Checker& checker) {
-    if (typed.derived) return typed.derived->check(found.views, checker);
-    const std::vector given(typed.buffers.size(), problem_->task().tolerance.value_or(Tolerance{}));
-    compare_outputs(typed.buffers, found.views, typed.want.views, given, checker);
-  };
-  const double share = judge(typed.buffers, found.views, typed.want.views, judging, compare);
+  const std::vector<Allowance> allowed = allowances();
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    require_fit_type(got[i], given_[i], problem_->task(), allowed[i]);
+  }
+}
 
-  latest_tolerance_ = typed.derived ? typed.derived->absolute_tolerance() : 0;
-  return share;
+std::optional<std::string> ArrayAnswer::objection_to(const Arrays& got) const {
+  // The check gets copies, in the types and the memory that the reference returned.
+  const auto as_returned = [this](const Arrays& outputs) {
+    Arrays copies;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const Array typed = converted(outputs[i], given_[i].element);
+      copies.push_back(dense_copy(in_memory(typed, returned_in_[i])));
+    }
+    return copies;
+  };
+  return problem_->task().check(as_returned(got), as_returned(given_), problem_->arguments_for(inputs_));
+}
+
+Accuracy ArrayAnswer::check(const Arrays& got, const Judging& judging) {
+  require_like_answer(got);
+  if (problem_->task().check) {
+    if (const auto objection = objection_to(got)) throw WrongResult("the check failed: " + *objection);
+    return {};
+  }
+  std::vector<Allowance> allowed = allowances();
+  // A double cannot be more precise than the floats that it came from.
+  const NamedPrecision& single = precision_named("f32");
+  if (fewest_bits_among(problem_->task().inputs).value_or(INT_MAX) <= single.bits) {
+    for (Allowance& each : allowed) each.precision = each.precision != nullptr ? each.precision : &single;
+  }
+  return yardstick().check(got, allowed, judging);
+}
+
+void ArrayAnswer::check_finite(const Arrays& got, const Judging& judging) {
+  require_like_answer(got);
+  const std::optional<Arrays> in_double = outputs_in(Precision::in_double);
+  require_finite(got, in_double && same_shapes(*in_double, got) ? *in_double : given_, judging.poison);
 }
 
 Traffic ArrayAnswer::traffic(const Arrays& got) const {

@@ -1,43 +1,42 @@
 #pragma once
 
-#include <map>
+#include <optional>
 
-#include "problem/answer.hpp"
 #include "problem/array_problem.hpp"
-#include "problem/derived_check.hpp"
+#include "problem/yardstick.hpp"
 
 namespace warpgauge::bench {
 
-/// The arrays that a reference returned. A variant's may have other types, which sets the types in
-/// which the two are compared.
+/// The arrays that a caller's reference returned, held to the task's allowances or its own check.
 class ArrayAnswer final : public Answer {
  public:
-  /// Arrays that cannot be compared are a UsageError.
   ArrayAnswer(const ArrayProblem& problem, RawViews inputs);
 
   const Arrays& outputs() const override { return given_; }
-  double check(const Arrays& got, const Judging& judging) override;
+  void require_sound_check() override;
+  Accuracy check(const Arrays& got, const Judging& judging) override;
+  void check_finite(const Arrays& got, const Judging& judging) override;
   Traffic traffic(const Arrays& got) const override;
-  void describe(core::Row& row) const override { row.tolerance = latest_tolerance_; }
 
  private:
-  /// The answer in one list of types.
-  struct Typed {
-    std::vector<BufferSpec> buffers;  // the inputs, and then the outputs
-    HostCopies want;
-    std::optional<DerivedCheck> derived{};
-  };
-
-  ElementInfo type_to_compare(const Array& got, const Array& wanted) const;
-  Typed& typed_for(const Arrays& got);
-  Arrays outputs_in(Precision precision, const RawViews& inputs) const;
-  HostCopies laid_out(const std::vector<BufferSpec>& buffers, const Arrays& outputs) const;
+  void require_sound_own_check() const;
+  void require_like_answer(const Arrays& got) const;
+  /// One for each output.
+  std::vector<Allowance> allowances() const;
+  bool derives_tolerance() const;
+  /// What the task's own check has against these outputs.
+  std::optional<std::string> objection_to(const Arrays& got) const;
+  /// Whether the reference's answer to these inputs is off this one by over that share.
+  bool differs_on(const RawViews& inputs, double share) const;
+  /// The outputs in that precision, if they are needed and the reference can work in it.
+  std::optional<Arrays> outputs_in(Precision precision) const;
+  Yardstick& yardstick();
 
   const ArrayProblem* problem_;
   RawViews inputs_;
+  std::vector<Memory> returned_in_;  // for each output
   Arrays given_;
-  std::map<std::string, Typed> typed_;  // by the names of the types
-  double latest_tolerance_ = 0;
+  std::optional<Yardstick> yardstick_;
 };
 
 }  // namespace warpgauge::bench

@@ -35,6 +35,12 @@ ArrayProblem::ArrayProblem(MemorySystem& memory, ArrayTask task)
   arithmetic = arithmetic_of(task_);
   find_sources();
   for (const Source& source : sources_) add_buffer(source);
+
+  std::int64_t elements = 0;
+  for (const BufferSpec& buffer : buffers) elements += buffer.shape.size;
+  for (Home& home : homes) {
+    home.kept_in = memory.place_for_checks(home.memory.value_or(Memory::device), elements);
+  }
 }
 
 void ArrayProblem::find_sources() {
@@ -79,10 +85,10 @@ void ArrayProblem::add_buffer(const Source& source) {
   if (whole.memory != Memory::device) home.memory = whole.memory;
 }
 
-HostCopies ArrayProblem::callers_inputs() const {
-  HostCopies inputs = host_copies(*this, &BufferSpec::is_read);
+Contents ArrayProblem::callers_inputs() const {
+  Contents inputs = room_for(*this, &BufferSpec::is_read);
   for (std::size_t i = 0; i < sources_.size(); ++i) {
-    memory_->read(homes[i].memory.value_or(Memory::device),
+    memory_->transfer(kept_in(i), homes[i].memory.value_or(Memory::device),
                   {inputs.views[i].data, sources_[i].bytes.data(), buffers[i].bytes()});
   }
   return inputs;
@@ -92,7 +98,7 @@ Array ArrayProblem::placed(std::size_t input, const RawViews& views) const {
   const Array& original = task_.inputs[input];
   const std::size_t buffer = buffer_of_[input];
   const std::ptrdiff_t offset = original.footprint().data() - sources_[buffer].bytes.data();
-  return original.moved_to(views[buffer].data + offset, Memory::pageable);
+  return original.moved_to(views[buffer].data + offset, kept_in(buffer));
 }
 
 ArgumentCopies ArrayProblem::arguments_in(const Buffers& copies) const {
@@ -118,12 +124,26 @@ Arrays ArrayProblem::input_arrays(const RawViews& inputs) const {
   return arrays;
 }
 
-Arrays ArrayProblem::run_reference(const RawViews& inputs, Precision precision) const {
+ArgumentCopies ArrayProblem::arguments_for(const RawViews& inputs) const {
   Buffers copies(*memory_, Memory::device, *this);
   copies.load(inputs);
-  Arrays outputs = task_.reference(arguments_in(copies), precision);
-  for (Array& output : outputs) output = download(*memory_, output);
-  return outputs;
+  return arguments_in(copies);
+}
+
+Arrays ArrayProblem::kept(const Arrays& returned) const {
+  std::int64_t elements = 0;
+  for (const Array& output : returned) elements += output.size();
+  Arrays copies;
+  for (const Array& output : returned) {
+    copies.push_back(snapshot(*memory_, output, memory_->place_for_checks(output.memory, elements)));
+  }
+  return copies;
+}
+
+ReferenceIn ArrayProblem::reference() const {
+  return [this](Precision precision, const RawViews& inputs) {
+    return kept(task_.reference(arguments_for(inputs), precision));
+  };
 }
 
 std::unique_ptr<Answer> ArrayProblem::solve(const RawViews& inputs,

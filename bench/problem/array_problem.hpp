@@ -3,8 +3,9 @@
 #include <functional>
 #include <optional>
 
+#include "problem/allowance.hpp"
 #include "problem/buffers.hpp"
-#include "problem/host_copies.hpp"
+#include "problem/nearby.hpp"
 
 namespace warpgauge::bench {
 
@@ -16,14 +17,13 @@ struct ArgumentCopy {
 };
 using ArgumentCopies = std::vector<ArgumentCopy>;
 
-/// How a reference is asked to work: as its author wrote it, or as a derived tolerance needs it.
-enum class Precision { as_given, in_float, in_double };
-
 /// A caller's arrays, and what should be computed from them.
 struct ArrayTask {
   Arrays inputs;  // at least one; they are only read
   std::function<Arrays(const ArgumentCopies&, Precision)> reference;
-  std::optional<Tolerance> tolerance{};  // by default, derived from the reference
+  std::vector<Allowance> allowances{Allowance{}};  // one for all outputs, or one for each
+  /// If set, it takes the place of those. It returns what it has against a variant's outputs.
+  std::function<std::optional<std::string>(const Arrays& got, const Arrays& want, const ArgumentCopies&)> check{};
   std::optional<double> bytes{};         // by default, those of the inputs and outputs
   double flops = 0;
   std::string arithmetic{};  // by default, the first floating-point input's type
@@ -38,11 +38,15 @@ class ArrayProblem final : public Problem {
   const ArrayTask& task() const { return task_; }
   std::size_t buffer_of(std::size_t input) const { return buffer_of_[input]; }
   /// What the caller's arrays hold now.
-  HostCopies callers_inputs() const;
+  Contents callers_inputs() const;
   /// The caller's arrays as they lie in these buffers. Each keeps its memory alive.
   ArgumentCopies arguments_in(const Buffers& copies) const;
-  /// Runs the reference on copies of its own, and brings its outputs to the host.
-  Arrays run_reference(const RawViews& inputs, Precision precision) const;
+  /// The same in new buffers, which hold these inputs.
+  ArgumentCopies arguments_for(const RawViews& inputs) const;
+  /// Dense copies of what the reference returned, on the GPU if they can be judged there.
+  Arrays kept(const Arrays& returned) const;
+  /// Runs the reference on copies of its own, and keeps its outputs.
+  ReferenceIn reference() const;
 
   Arrays input_arrays(const RawViews& inputs) const override;
   std::unique_ptr<Answer> solve(const RawViews& inputs, const GpuTraits* gpu) const override;

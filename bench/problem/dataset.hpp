@@ -3,13 +3,15 @@
 #include <memory>
 
 #include "problem/answer.hpp"
-#include "problem/host_copies.hpp"
+#include "problem/contents.hpp"
 
 namespace warpgauge::bench {
 
 /// What a variant owes on an input.
 enum class Demand {
   right,
+  /// That, and where integers come from a tie, those of the reference.
+  same_ties,
   /// The input was derived array by array, which may have broken a relation among them. The variant
   /// must be right unless there is a sign of one.
   right_if_unrelated,
@@ -24,7 +26,7 @@ enum class Demand {
 class Dataset {
  public:
   /// With a `gpu`, the problem's reference for the GPU gives the answer.
-  Dataset(const Problem& problem, HostCopies inputs, const GpuTraits* gpu = nullptr,
+  Dataset(const Problem& problem, Contents inputs, const GpuTraits* gpu = nullptr,
           Demand demand = Demand::right)
       : problem_(&problem),
         gpu_(gpu),
@@ -33,7 +35,7 @@ class Dataset {
         answer_(problem.solve(inputs_.views, gpu)) {}
 
   /// Another input, with the answer of the same reference.
-  Dataset with(HostCopies inputs, Demand demand) const {
+  Dataset with(Contents inputs, Demand demand) const {
     return {*problem_, std::move(inputs), gpu_, demand};
   }
 
@@ -41,14 +43,14 @@ class Dataset {
   Demand demand() const { return demand_; }
   /// The inputs, and the starting values of the in-out buffers.
   const RawViews& inputs() const { return inputs_.views; }
-  /// It is not const, since a derived tolerance samples more inputs when it needs them.
+  /// It is not const, since a derived tolerance runs the reference again when it needs to.
   Answer& answer() const { return *answer_; }
 
  private:
   const Problem* problem_;
   const GpuTraits* gpu_;
   Demand demand_;
-  HostCopies inputs_;
+  Contents inputs_;
   std::unique_ptr<Answer> answer_;
 };
 

@@ -82,6 +82,10 @@ std::string diagnose(const Checker& checker, std::span<const BufferSpec> buffers
     }
     parts.push_back(diagnose(finding, *buffer, first));
   }
+  return first_few(std::move(parts));
+}
+
+std::string first_few(std::vector<std::string> parts) {
   if (const std::size_t found = parts.size(); found > most_findings_shown) {
     parts.resize(most_findings_shown);
     parts.push_back(fmt::format("And {} more like that", found - most_findings_shown));

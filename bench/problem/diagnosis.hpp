@@ -16,6 +16,9 @@ std::string diagnose(const Finding& finding, const BufferSpec& buffer, std::int6
 std::string diagnose(const Checker& checker, std::span<const BufferSpec> buffers,
                      const RawViews& got);
 
+/// Joins the first few of several diagnoses, and counts the rest.
+std::string first_few(std::vector<std::string> parts);
+
 /// "[7]", or for a matrix "(row 1, column 3)", or with more dimensions "(2, 1, 3)".
 std::string position_text(const BufferSpec& buffer, std::int64_t index);
 

@@ -1,7 +1,6 @@
 #include "problem/float_faults.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -12,15 +11,8 @@
 namespace warpgauge::bench {
 namespace {
 
-double value_at(const Checker::Elements& elements, std::int64_t i) {
+double real_at(const Checker::Elements& elements, std::int64_t i) {
   return elements.info.as_real(elements.at(i));
-}
-
-/// Near the end of a type's range, rounding alone can decide whether a result overflows.
-bool is_well_in_range(const detail::ElementInfo& element, double value) {
-  alignas(long double) std::array<std::byte, sizeof(long double)> larger{};
-  element.set_real(larger.data(), 4 * value);
-  return std::isfinite(element.as_real(larger.data()));
 }
 
 }  // namespace
@@ -29,32 +21,38 @@ bool is_float_output(const BufferSpec& spec) {
   return spec.is_written() && spec.element.is_floating();
 }
 
-void require_finite(std::span<const BufferSpec> buffers, const RawViews& got, const RawViews& want,
-                    unsigned char poison) {
-  for (std::size_t buffer = 0; buffer < got.size(); ++buffer) {
-    const BufferSpec& spec = buffers[buffer];
-    if (!is_float_output(spec)) continue;
-    const Checker::Elements found = elements_of(spec, got[buffer]);
-    const Checker::Elements wanted = elements_of(spec, want[buffer]);
-    Finding finding;
-    for (std::int64_t i = 0; i < found.size; ++i) {
-      if (std::isfinite(value_at(found, i))) continue;
-      const bool is_unwritten =
-          std::count(found.at(i), found.at(i + 1), std::byte{poison}) == spec.element_bytes;
-      if (!is_unwritten && is_well_in_range(spec.element, value_at(wanted, i))) {
-        finding.wrong.add(i);
-      }
-    }
-    if (finding.wrong.count == 0) continue;
-    finding.size = found.size;
-    finding.got = spec.element.text(found.at(finding.wrong.first));
-    finding.wanted = "about " + spec.element.text(wanted.at(finding.wrong.first));
-    throw WrongResult(diagnose(finding, spec));
+void require_finite(const Arrays& got, const Arrays& want, std::optional<unsigned char> poison) {
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    if (!got[i].element.is_floating() || !want[i].element.is_floating()) continue;
+    const RightOutput right{want[i], want[i], want[i]};
+    const Finding finding =
+        find_overflows({.got = in_memory(got[i], want[i].memory), .right = &right, .poison = poison});
+    if (finding.wrong.count > 0) throw WrongResult(diagnose(finding, got[i].spec(Role::output)));
   }
 }
 
-std::string precision_hint(std::span<const BufferSpec> buffers, const RawViews& got,
-                           const RawViews& want) {
+std::string precision_hint(const OutputCheck& check, const OutputErrors& errors) {
+  constexpr double more_than_a_rounding = 0x1p-8;
+  const double factor = errors.factor.value_or(1);
+  if (std::min(std::abs(factor - 1), std::abs(factor)) > more_than_a_rounding) {
+    return fmt::format(". The values are about {:.3g} times the right ones", factor);
+  }
+  if (!errors.fail_together) return {};
+  const std::string_view twin_to_skip = check.got.element.name() == "f16" ? "tf32" : "f16";
+  for (const NamedPrecision& precision : named_precisions) {
+    OutputCheck relaxed = check;
+    relaxed.allowance.precision = &precision;
+    if (precision.name == twin_to_skip || !measure_errors(relaxed).passed()) continue;
+    return fmt::format(
+        ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. If "
+        "that precision is meant, allow it with tolerance = \"{}\"",
+        precision.title, errors.bits, precision.name);
+  }
+  return {};
+}
+
+std::string small_error_hint(std::span<const BufferSpec> buffers, const RawViews& got,
+                             const RawViews& want) {
   constexpr double small_error = 0.02;
   constexpr std::int64_t most_elements = 1 << 26;  // More would hold up the verdict.
   double worst = 0;
@@ -72,10 +70,10 @@ std::string precision_hint(std::span<const BufferSpec> buffers, const RawViews& 
     double largest_value = 0;
     double largest_error = 0;
     for (std::int64_t i = 0; i < found.size; ++i) {
-      const double error = std::abs(value_at(found, i) - value_at(wanted, i));
+      const double error = std::abs(real_at(found, i) - real_at(wanted, i));
       if (!std::isfinite(error)) return {};
       largest_error = std::max(largest_error, error);
-      largest_value = std::max(largest_value, std::abs(value_at(wanted, i)));
+      largest_value = std::max(largest_value, std::abs(real_at(wanted, i)));
     }
     if (largest_error > small_error * largest_value) return {};
     if (largest_error > 0) worst = std::max(worst, largest_error / largest_value);

@@ -1,54 +1,26 @@
 #include "problem/fresh_input.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <numbers>
-#include <numeric>
 
+#include "problem/changes.hpp"
+#include "problem/scans.hpp"
 #include "problem/structure.hpp"
-#include "warpgauge/core/parallel.hpp"
 
 namespace warpgauge::bench {
 namespace {
 
 bool holds_numbers(const Array& array) { return array.element.as_real != nullptr; }
 
-/// A permutation that depends on the count alone, so that arrays of one length stay in step.
-class Shuffle {
- public:
-  explicit Shuffle(std::int64_t count)
-      : count_(count),
-        step_(std::llround(std::min(0x1p30, static_cast<double>(count) / std::numbers::phi))) {
-    while (std::gcd(step_, count_) != 1) ++step_;
-  }
-
-  std::int64_t operator()(std::int64_t index) const {
-    return static_cast<std::int64_t>((static_cast<std::uint64_t>(index) * step_ + 1) % count_);
-  }
-
- private:
-  std::int64_t count_;
-  std::int64_t step_;
-};
-
-void shuffle_rows(const Array& array) {
-  const Array before = dense_copy(array);
-  const std::int64_t rows = rows_of(array);
-  const std::int64_t row_bytes = array.bytes() / rows;
-  const Shuffle shuffle(rows);
-  parallel_for(rows, [&](std::int64_t row) {
-    std::memcpy(array.data + row * row_bytes, before.data + shuffle(row) * row_bytes, row_bytes);
-  });
-}
-
 /// Sorted whole numbers stay sorted. As offsets, they keep their ends and the lengths between them.
 void shuffle_gaps(const Array& array) {
-  const Array before = dense_copy(array);
+  const Array before = on_host(array);
+  const Array after = dense_copy(before);
   const Shuffle shuffle(array.size() - 1);
   for (std::int64_t i = 1; i < array.size(); ++i) {
     const std::int64_t gap = shuffle(i - 1);
-    array.set_exact(i, array.exact_at(i - 1) + (before.exact_at(gap + 1) - before.exact_at(gap)));
+    after.set_exact(i, after.exact_at(i - 1) + (before.exact_at(gap + 1) - before.exact_at(gap)));
   }
+  store(after, array);
 }
 
 bool has_order(const Array& array) { return holds_numbers(array) && has_ordered_rows(array); }
@@ -67,20 +39,14 @@ bool may_move_segments(const Arrays& all) {
   return std::ranges::count_if(all, has_order) == 1 ||
          std::ranges::all_of(all, [](const Array& array) {
            return !has_order(array) ||
-                  (is_index_vector(array) && is_sorted(array) && array.exact_at(0) == 0);
+                  (is_index_vector(array) && is_sorted(array) && value_at(array, 0) == 0);
          });
-}
-
-/// A shuffle keeps how often each value occurs, so some elements take their neighbour's.
-void change_counts(const Array& array) {
-  constexpr std::int64_t one_in = 4;
-  for (std::int64_t i = 1; i < array.size(); i += one_in) array.set_exact(i, array.exact_at(i - 1));
 }
 
 /// `before` is the same array among `all` the first inputs.
 void reorder(const Array& array, const Array& before, const Arrays& all) {
   if (array.size() < 2) return;
-  if (!holds_numbers(array)) return shuffle_rows(array);
+  if (!holds_numbers(array)) return shuffle_rows(array, rows_of(array));
   if (has_order(array)) {
     if (is_index_vector(array) && is_sorted(array) && may_move_segments(all)) shuffle_gaps(array);
     return;
@@ -88,12 +54,12 @@ void reorder(const Array& array, const Array& before, const Arrays& all) {
   // Beside other whole numbers, its own may be parts of keys that must be distinct.
   if (is_index_vector(array) && std::ranges::count_if(all, holds_whole_numbers) == 1 &&
       may_repeat_values(before, all)) {
-    change_counts(array);
+    repeat_neighbours(array, 4);  // A shuffle alone keeps how often each value occurs.
   }
   if (is_index_vector(array) && points_one_way(before)) return;
   const bool is_one_matrix = 2 * rows_of(array) * rows_of(array) >= array.size() &&
                              array.size() % (rows_of(array) * rows_of(array)) == 0;
-  if (!is_one_matrix || !has_special_matrices(array)) shuffle_rows(array);
+  if (!is_one_matrix || !has_special_matrices(array)) shuffle_rows(array, rows_of(array));
 }
 
 /// Halving is exact, and keeps zeros, infinities and symmetry. Whole numbers stay, since they may
@@ -103,51 +69,41 @@ void rescale(const Array& array, const Array& before, const Arrays& all) {
   const bool may_flip = has_both_signs(array) && !has_ordered_rows(array) &&
                         !has_ordered_columns(array) && !has_special_matrices(array) &&
                         !bounds_another(before, all);
-  parallel_for(array.size(), [&](std::int64_t i) {
-    const double value = array.real_at(i);
-    if (std::isfinite(value)) array.element.set_real(array.at(i), value * (may_flip ? -0.5 : 0.5));
-  });
+  scale(array, may_flip ? -0.5 : 0.5);
 }
 
 /// Each element takes two places, and floats are halved. Indices stay in range and offsets in
 /// order, but whatever else a variant relies on may break.
 void repeat_first_half(const Array& array) {
-  const Array before = dense_copy(array);
-  parallel_for(array.size(), [&](std::int64_t i) {
-    std::memcpy(array.at(i), before.at(i / 2), array.element.bytes);
-    if (array.element.is_floating()) array.element.set_real(array.at(i), array.real_at(i) / 2);
-  });
+  stretch_first_half(array);
+  scale(array, 0.5);
 }
 
-/// Whether some element is a NaN, or more than this share away from the other answer's.
-bool answers_differ(const Arrays& first, const Arrays& second, double share) {
-  if (!same_shapes(first, second)) return true;
-  Checker checker;
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    const Checker::Elements ours{first[i].data, first[i].size(), first[i].element};
-    const Checker::Elements theirs{second[i].data, second[i].size(), second[i].element};
-    if (ours.info.is_floating() && theirs.info.is_floating()) {
-      checker.near_elements(ours, theirs, {.relative = share});
-    } else if (!same_contents({first[i]}, {second[i]})) {
-      return true;
-    }
-  }
-  return !checker.passed();
+bool answers_differ_clearly(const Arrays& first, const Arrays& second) {
+  constexpr double share = 0.1;  // more than any tolerance that makes sense
+  const auto is_close = [](const Array& ours, const Array& theirs) {
+    return ours.element.name() == theirs.element.name() && !any_differs(ours, theirs, share);
+  };
+  return !same_shapes(first, second) || !std::ranges::equal(first, second, is_close);
+}
+
+bool has_nan_in_answer(const Dataset& data) {
+  return std::ranges::any_of(data.answer().outputs(), holds_nan);
 }
 
 /// Nothing if no array changes, or if the reference rejects the result. It need not take any input
 /// but the first.
 std::optional<Dataset> try_change(const Dataset& first, const ChangeArray& change, Demand demand) {
   const Problem& problem = first.problem();
-  HostCopies inputs = changed_inputs(problem, first.inputs(), change);
+  Contents inputs = changed_inputs(problem, first.inputs(), change);
   if (same_contents(dense_inputs(problem, inputs.views), dense_inputs(problem, first.inputs()))) {
     return std::nullopt;
   }
   try {
     Dataset changed = first.with(std::move(inputs), demand);
-    // An answer differs from itself if it holds a NaN, which no variant could match.
-    const Arrays& answer = changed.answer().outputs();
-    return answers_differ(answer, answer, 0) ? std::nullopt : std::optional(std::move(changed));
+    // A new NaN shows that the change has left the reference's domain.
+    if (has_nan_in_answer(changed) && !has_nan_in_answer(first)) return std::nullopt;
+    return changed;
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception&) {
@@ -174,13 +130,12 @@ bool have_same_answer(const Dataset& first, const Dataset& second) {
 }
 
 std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
-  constexpr double clear_difference = 0.1;  // more than any tolerance that makes sense
   std::vector<Dataset> found;
   if (std::optional<Dataset> gentle = with_structure_kept(first))
     found.push_back(std::move(*gentle));
   const bool tells_enough =
       !found.empty() &&
-      answers_differ(found[0].answer().outputs(), first.answer().outputs(), clear_difference);
+      answers_differ_clearly(found[0].answer().outputs(), first.answer().outputs());
 
   if (tells_enough && may_move_segments(dense_inputs(first.problem(), first.inputs())))
     return found;

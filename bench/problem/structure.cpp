@@ -6,6 +6,8 @@
 #include <ranges>
 #include <set>
 
+#include "problem/scans.hpp"
+
 namespace warpgauge::bench {
 namespace {
 
@@ -15,18 +17,26 @@ auto indices_below(std::int64_t end) {
   return std::views::iota(std::int64_t{0}, std::max<std::int64_t>(end, 0));
 }
 
+/// Enough elements to tell, from `first` on.
+Array sample_of(const Array& array, std::int64_t first = 0) {
+  return on_host(array.part({first, std::min(enough_to_tell, array.size() - first)}));
+}
+
 std::int64_t columns_of(const Array& array) {
   return array.axes.empty() ? 1 : array.axes.back().extent;
 }
 
 /// Compares elements with those `distance` further on, within each run of `length` elements.
 bool has_trend(const Array& array, std::int64_t distance, std::int64_t length) {
+  if (distance >= array.size()) return false;
+  const Array earlier = sample_of(array);
+  const Array later = sample_of(array, distance);
   double rises = 0;
   double falls = 0;
-  for (const std::int64_t i : indices_below(std::min(enough_to_tell, array.size() - distance))) {
+  for (const std::int64_t i : indices_below(later.size())) {
     if (i % length + distance >= length) continue;
-    rises += array.exact_at(i) < array.exact_at(i + distance) ? 1 : 0;
-    falls += array.exact_at(i) > array.exact_at(i + distance) ? 1 : 0;
+    rises += earlier.exact_at(i) < later.exact_at(i) ? 1 : 0;
+    falls += earlier.exact_at(i) > later.exact_at(i) ? 1 : 0;
   }
   constexpr double deviations = 4;
   constexpr double fewest_in_one_direction = 6;
@@ -36,26 +46,38 @@ bool has_trend(const Array& array, std::int64_t distance, std::int64_t length) {
 }
 
 /// `lines` steps from one line to the next, and `along` from one of its elements to the next.
-bool lines_sum_to_one(const Array& array, Shape::Axis lines, Shape::Axis along,
-                      double (*term)(double)) {
-  const std::int64_t tried = std::min(lines.extent, ceil_div(enough_to_tell, along.extent));
-  return std::ranges::all_of(indices_below(tried), [&](std::int64_t line) {
-    double sum = 0;
-    for (const std::int64_t i : indices_below(along.extent)) {
-      sum += term(array.real_at(line * lines.stride + i * along.stride));
-    }
-    return std::abs(sum - 1) < 0.01;
+bool lines_sum_to_one(const Array& array, Shape::Axis lines, Shape::Axis along, Summand summand) {
+  constexpr std::int64_t most_lines = 64;
+  const std::int64_t tried =
+      std::min({lines.extent, most_lines, ceil_div(enough_to_tell, along.extent)});
+  return std::ranges::all_of(indices_below(tried), [&](std::int64_t index) {
+    Array line = array.part({index * lines.stride, 1});
+    line.axes = {along};
+    return std::abs(sum_of(densely(line), summand) - 1) < 0.01;
   });
+}
+
+/// Evenly spread rows of an array's first square matrix, with the same columns. They are symmetric
+/// or triangular if it is.
+Array sample_of_matrix(const Array& array) {
+  constexpr std::int64_t longest_side = 256;
+  const std::int64_t side = columns_of(array);
+  const std::int64_t step = ceil_div(side, longest_side);
+  Array matrix = array;
+  matrix.axes.erase(matrix.axes.begin(), matrix.axes.end() - 2);
+  for (Shape::Axis& axis : matrix.axes) axis = {ceil_div(side, step), axis.stride * step};
+  return on_host(matrix);
 }
 
 /// Whether equal values stand together, in runs that never come back.
 bool is_grouped(const Array& array) {
+  const Array sample = sample_of(array);
+  const std::int64_t size = sample.size();
   std::set<double> seen;
-  const std::int64_t size = std::min(enough_to_tell, array.size());
   for (const std::int64_t i : indices_below(size)) {
-    const bool starts_run = i == 0 || array.real_at(i) != array.real_at(i - 1);
-    if (std::isnan(array.real_at(i)) || (starts_run && !seen.insert(array.real_at(i)).second))
-      return false;
+    const double value = sample.real_at(i);
+    const bool starts_run = i == 0 || value != sample.real_at(i - 1);
+    if (std::isnan(value) || (starts_run && !seen.insert(value).second)) return false;
   }
   return seen.size() > 1 && 2 * std::ssize(seen) <= size;
 }
@@ -67,30 +89,15 @@ std::int64_t rows_of(const Array& array) {
   return axis == array.axes.end() ? 1 : axis->extent;
 }
 
-bool holds_fractions(const Array& array) {
-  const auto is_fraction = [&](std::int64_t i) {
-    return array.real_at(i) > std::floor(array.real_at(i));
-  };
-  return array.element.is_floating() &&
-         std::ranges::any_of(indices_below(array.size()), is_fraction);
-}
-
 bool has_both_signs(const Array& array) {
-  const auto indices = indices_below(array.size());
-  return std::ranges::any_of(indices, [&](std::int64_t i) { return array.real_at(i) < 0; }) &&
-         std::ranges::any_of(indices, [&](std::int64_t i) { return array.real_at(i) > 0; });
-}
-
-bool is_sorted(const Array& array) {
-  const auto value = [&](std::int64_t i) { return array.exact_at(i); };
-  return std::ranges::is_sorted(indices_below(array.size()), std::less{}, value) ||
-         std::ranges::is_sorted(indices_below(array.size()), std::greater{}, value);
+  const ValueRange range = finite_range(array);
+  return range.low < 0 && range.high > 0;
 }
 
 bool has_ordered_rows(const Array& array) {
   if (array.size() < 2) return false;
   return has_trend(array, array.size() / rows_of(array), array.size()) || is_grouped(array) ||
-         (is_sorted(array) && array.exact_at(0) != array.exact_at(array.size() - 1));
+         (is_sorted(array) && value_at(array, 0) != value_at(array, array.size() - 1));
 }
 
 bool has_ordered_columns(const Array& array) {
@@ -105,15 +112,16 @@ bool has_special_matrices(const Array& array) {
   if (array.axes.size() > 2 && columns_of(array) == 2) {
     Array real_parts = array;
     real_parts.axes.pop_back();
-    if (has_special_matrices(dense_copy(real_parts))) return true;
+    if (has_special_matrices(real_parts)) return true;
   }
-  const std::int64_t side = columns_of(array);
-  if (array.axes.size() < 2 || array.size() < 2 || side < 2 ||
-      array.axes[array.axes.size() - 2].extent != side) {
+  if (array.axes.size() < 2 || array.size() < 2 || columns_of(array) < 2 ||
+      array.axes[array.axes.size() - 2].extent != columns_of(array)) {
     return false;
   }
+  const Array matrix = sample_of_matrix(array);
+  const std::int64_t side = columns_of(matrix);
   const auto at = [&](std::int64_t row, std::int64_t column) {
-    return array.real_at(row * side + column);
+    return matrix.real_at(row * side + column);
   };
   const auto below_diagonal = [&](const auto& holds) {
     return std::ranges::all_of(indices_below(side), [&](std::int64_t row) {
@@ -135,12 +143,10 @@ bool has_special_matrices(const Array& array) {
 
 bool is_normalised(const Array& array) {
   if (array.size() == 0) return false;
-  if (array.real_at(0) == 1 || array.real_at(array.size() - 1) == 1) return true;
+  if (value_at(array, 0) == 1 || value_at(array, array.size() - 1) == 1) return true;
   const std::int64_t columns = columns_of(array);
   const std::int64_t rows = array.size() / columns;
-  const std::array<double (*)(double), 3> terms{[](double x) { return x; },
-                                                [](double x) { return x * x; },
-                                                [](double x) { return std::exp(x); }};
+  constexpr std::array terms{Summand::value, Summand::square, Summand::exponential};
   return std::ranges::any_of(terms, [&](const auto term) {
     return lines_sum_to_one(array, {rows, columns}, {columns, 1}, term) ||
            lines_sum_to_one(array, {columns, 1}, {rows, columns}, term);
@@ -148,21 +154,22 @@ bool is_normalised(const Array& array) {
 }
 
 bool points_one_way(const Array& array) {
-  const auto indices = indices_below(array.size());
-  const auto ahead = [&](std::int64_t i) { return array.exact_at(i) - i; };
-  if (array.size() == 0) return false;
-  const auto value = [&](std::int64_t i) { return array.exact_at(i); };
-  const long double largest = value(std::ranges::max(indices, {}, value));
+  const Array sample = sample_of(array);
+  const auto indices = indices_below(sample.size());
+  const auto ahead = [&](std::int64_t i) { return sample.exact_at(i) - i; };
+  const double largest = finite_range(array).high;
+  const auto size = static_cast<double>(array.size());
   // Small numbers, such as a mask's, stay below their indices without pointing anywhere.
-  if (4 * largest <= array.size() || largest > array.size()) return false;
+  if (4 * largest <= size || largest > size) return false;
   return std::ranges::all_of(indices, [&](std::int64_t i) { return ahead(i) <= 0; }) ||
          std::ranges::all_of(indices, [&](std::int64_t i) { return ahead(i) >= 0; });
 }
 
 bool is_distinct_by_design(const Array& array) {
+  const Array sample = sample_of(array);
   std::vector<long double> values;
-  for (const std::int64_t i : indices_below(std::min(enough_to_tell, array.size()))) {
-    if (!std::isnan(array.exact_at(i))) values.push_back(array.exact_at(i));
+  for (const std::int64_t i : indices_below(sample.size())) {
+    if (!std::isnan(sample.exact_at(i))) values.push_back(sample.exact_at(i));
   }
   std::ranges::sort(values);
   if (values.empty() || std::ranges::adjacent_find(values) != values.end()) return false;
@@ -173,8 +180,7 @@ bool is_distinct_by_design(const Array& array) {
 }
 
 bool holds_lengths_of(const Array& array, const Arrays& others) {
-  long double sum = 0;
-  for (const std::int64_t i : indices_below(array.size())) sum += array.exact_at(i);
+  const long double sum = sum_of(array);
   return std::ranges::any_of(others, [&](const Array& other) {
     return other.data != array.data && (sum == other.size() || sum == rows_of(other));
   });
@@ -186,8 +192,10 @@ bool bounds_another(const Array& array, const Arrays& others) {
         !same_shapes({array}, {other})) {
       return false;
     }
-    const auto indices = indices_below(std::min(enough_to_tell, array.size()));
-    const auto gap = [&](std::int64_t i) { return array.real_at(i) - other.real_at(i); };
+    const Array ours = sample_of(array);
+    const Array theirs = sample_of(other);
+    const auto indices = indices_below(ours.size());
+    const auto gap = [&](std::int64_t i) { return ours.real_at(i) - theirs.real_at(i); };
     return std::ranges::all_of(indices, [&](std::int64_t i) { return gap(i) <= 0; }) ||
            std::ranges::all_of(indices, [&](std::int64_t i) { return gap(i) >= 0; });
   });

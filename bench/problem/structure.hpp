@@ -4,18 +4,15 @@
 
 // What a kernel may rely on in an input, as far as the values show it. An input that is derived
 // from another keeps these properties, or a right kernel could fail on it. Each function takes a
-// dense array of numbers.
+// dense array of numbers, and brings at most a sample of it to the host.
 
 namespace warpgauge::bench {
 
 /// The extent of the first dimension that has more than one index, or 1.
 std::int64_t rows_of(const Array& array);
 
-bool holds_fractions(const Array& array);
 bool has_both_signs(const Array& array);
 
-/// Whether each element is at least the one before it, or each at most.
-bool is_sorted(const Array& array);
 /// Whether its values tend to rise or to fall from row to row, as in sorted runs, or are grouped.
 bool has_ordered_rows(const Array& array);
 /// The same from column to column, as in sorted rows or the corners of boxes.

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <set>
 
-#include "problem/diagnosis.hpp"
+#include "problem/case_failure.hpp"
 #include "run/preparation.hpp"
 #include "warpgauge/core/path.hpp"
 #include "workload/sizes.hpp"
@@ -32,13 +32,13 @@ class Auditor {
         answer_({&problem}, inputs_.views),
         // A reference that has a `Real` works in float here, as a variant would.
         right_(run_reference({&problem}, inputs_.views, problem.arithmetic == "f64")),
-        spare_(host_copies(problem, &BufferSpec::is_written)) {}
+        spare_(room_for(problem, &BufferSpec::is_written)) {}
 
   void fill(CheckAudit& found) {
-    const Checker on_right = checked(right_.views);
-    found.right_share = on_right.error_share();
-    if (!on_right.passed()) {
-      found.objection = diagnose(on_right, problem_.buffers, right_.views);
+    try {
+      found.right_share = answer_.check(written_among(problem_, right_.views), {}).error_share;
+    } catch (const WrongResult& wrong) {
+      found.objection = wrong.what();
       return;
     }
     for (std::size_t buffer = 0; buffer < problem_.buffers.size(); ++buffer) {
@@ -50,10 +50,11 @@ class Auditor {
   }
 
  private:
-  Checker checked(const RawViews& got) {
-    Checker checker;
-    answer_.compare(got, checker);
-    return checker;
+  /// The share of the tolerance that these outputs use, if they pass.
+  std::optional<double> share_if_passed(const RawViews& got) try {
+    return answer_.check(written_among(problem_, got), {}).error_share;
+  } catch (const WrongResult&) {
+    return std::nullopt;
   }
 
   /// The right answer, with one output changed.
@@ -71,31 +72,28 @@ class Auditor {
     const BufferSpec& spec = problem_.buffers[buffer];
     const RawView right = right_.views[buffer];
     if (spec.element.is_floating()) {
-      const Checker on_neighbours = checked(changed(buffer, move_one_step));
-      if (on_neighbours.passed()) {
-        found.one_step_share =
-            std::max(found.one_step_share.value_or(0), on_neighbours.error_share());
-      }
+      const std::optional<double> share = share_if_passed(changed(buffer, move_one_step));
+      found.one_step_share = std::max(found.one_step_share, share);
     }
     for (const Spoil& spoil : spoils()) {
       if (spoil.needs_floats && !spec.element.is_floating()) continue;
       const RawViews got = changed(buffer, spoil.apply);
       if (!differs(spec, got[buffer], right)) continue;
-      const Checker checker = checked(got);
+      const std::optional<double> share = share_if_passed(got);
       found.answers.push_back(
           {.output = spec.name,
            .fault = std::string(spoil.name),
            .is_gross = spoil.is_gross && differs_by_much(spec, got[buffer], right),
-           .passed = checker.passed(),
-           .error_share = checker.error_share()});
+           .passed = share.has_value(),
+           .error_share = share.value_or(0)});
     }
   }
 
   const WorkloadProblem& problem_;
-  HostCopies inputs_;
+  Contents inputs_;
   WorkloadAnswer answer_;
-  HostCopies right_;
-  HostCopies spare_;
+  Contents right_;
+  Contents spare_;
 };
 
 }  // namespace

@@ -91,17 +91,20 @@ std::optional<WrongResult> CheckedCalls::mistake() { return mistake_in(path_->ou
 std::optional<WrongResult> CheckedCalls::mistake_in(const Arrays& outputs) {
   const NvtxRange range("validate");
   Inspector& inspector = job_->inspector();
+  const bool is_first = data_ == &job_->first_dataset();
+  // A profiler would list the reference's further runs.
+  const bool wants_bits =
+      is_first && session().settings().mode == Mode::time && !session().instrumented();
   try {
     inspector.check_inputs(*path_, *data_);
-    const double share = inspector.check_outputs(*path_, outputs, *data_, poison_);
-    findings_.error_share = std::max(findings_.error_share, share);
+    const Accuracy found = inspector.check_outputs(*path_, outputs, *data_, {.poison = poison_, .wants_bits = wants_bits});
+    accuracy_.include(is_first ? found : Accuracy{found.error_share});
   } catch (const WrongResult& wrong) {
     return wrong;
   }
   ++findings_.checked_runs;
-  if (data_ != &job_->first_dataset()) return std::nullopt;
+  if (!is_first) return std::nullopt;
 
-  data_->answer().describe(findings_);
   traffic_ = data_->answer().traffic(inspector.latest());
   const std::uint64_t bits = latest_fingerprint();
   if (!first_fingerprint_) first_fingerprint_ = bits;
@@ -146,9 +149,13 @@ void CheckedCalls::describe(core::Row& row) const {
 
   row.checked_runs = findings_.checked_runs;
   row.reproducible = findings_.reproducible;
-  row.error_share = findings_.error_share;
-  row.reference = findings_.reference;
-  row.tolerance = findings_.tolerance;
+  row.error_share = accuracy_.error_share;
+  row.reference = job_->first_dataset().answer().source();
+  row.tolerance = accuracy_.tolerance;
+  if (!row.samples_seconds.empty()) {
+    row.bits = accuracy_.bits;
+    row.precision = accuracy_.precision;
+  }
   row.scratch_bytes = path_->scratch_bytes();
   row.chunks = path_->chunks();
   row.one_off = path_->one_off();

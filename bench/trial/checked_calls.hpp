@@ -66,6 +66,7 @@ class CheckedCalls final : public Subject {
 
   core::Row findings_;  // what the checks add to a row
   std::optional<std::uint64_t> first_fingerprint_;
+  Accuracy accuracy_;
   Traffic traffic_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "problem/case_failure.hpp"
 #include "problem/diagnosis.hpp"
+#include "problem/scans.hpp"
 #include "warpgauge/detail/chunking.hpp"
 
 namespace warpgauge::bench {
@@ -15,8 +16,7 @@ constexpr std::int64_t readback_bytes = 256 << 20;
 
 }  // namespace
 
-double Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
-                                unsigned char poison) {
+Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data, Judging judging) {
   const bool is_magnified = data.demand() == Demand::finite;
   if (const auto overrun = path.overrun()) {
     // A kernel may index with its input, and so rely on the range that the generator has.
@@ -24,15 +24,22 @@ double Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset
     throw WrongResult(*overrun, Cause::out_of_bounds);
   }
 
+  const Arrays& answer = data.answer().outputs();
   latest_.resize(outputs.size());
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     Array valid = outputs[i];
     // A buffer of the problem's may be longer than the answer in it.
-    if (path.setup().framework == nullptr) valid.axes = data.answer().outputs()[i].axes;
-    latest_[i] = download(*memory_, valid, latest_[i]);
+    if (path.setup().framework == nullptr) valid.axes = answer[i].axes;
+    const Memory memory = i < answer.size() ? answer[i].memory : Memory::pageable;
+    latest_[i] = snapshot(*memory_, valid, memory, latest_[i]);
   }
-  return data.answer().check(
-      latest_, {memory_->exact() ? std::nullopt : std::optional(poison), is_magnified});
+
+  if (memory_->exact()) judging.poison.reset();
+  judging.precision = path.options().tolerance;
+  judging.keeps_ties = data.demand() == Demand::same_ties;
+  if (!is_magnified) return data.answer().check(latest_, judging);
+  data.answer().check_finite(latest_, judging);
+  return {};
 }
 
 void Inspector::check_inputs(const Path& path, const Dataset& data) {
@@ -52,25 +59,29 @@ void Inspector::check_inputs(const Path& path, const Dataset& data) {
 void Inspector::check_input(std::size_t buffer, const Buffers& copy, Range elements,
                             const Dataset& data) {
   const BufferSpec& spec = data.problem().buffers[buffer];
-  const std::byte* original = data.inputs()[buffer].data + elements.first * spec.element_bytes;
-  const std::int64_t bytes = elements.count * spec.element_bytes;
-  for (std::int64_t at = 0; at < bytes; at += readback_bytes) {
-    const std::int64_t length = std::min(readback_bytes, bytes - at);
-    const std::byte* now = copy.views()[buffer].data + at;
-    if (copy[buffer].memory() == Memory::device) {
-      if (!readback_) {
-        const auto& largest = std::ranges::max(data.problem().buffers, {}, &BufferSpec::bytes);
-        readback_ = allocate_pageable(std::min(readback_bytes, largest.bytes()));
-      }
-      memory_->read(Memory::device, {readback_.get(), now, length});
-      now = readback_.get();
-    }
-    if (same_bytes(now, original + at, length)) continue;
-    const std::int64_t byte = at + (std::mismatch(now, now + length, original + at).first - now);
+  const Array original = flat_array(spec, data.inputs()[buffer], data.problem().kept_in(buffer));
+  const Array now = flat_array(spec, copy.views()[buffer], copy[buffer].memory());
+  const std::int64_t most_at_once = ceil_div(readback_bytes, spec.element_bytes);
+  for (std::int64_t at = 0; at < elements.count; at += most_at_once) {
+    const std::int64_t count = std::min(most_at_once, elements.count - at);
+    const std::optional<std::int64_t> byte = first_different_byte(
+        original.part({elements.first + at, count}), within_reach(now.part({at, count}), original));
+    if (!byte) continue;
+    const std::int64_t position = elements.first + at + *byte / spec.element_bytes;
     throw WrongResult(fmt::format("{}: the variant changed this input, first at {}", spec.name,
-                                  position_text(spec, elements.first + byte / spec.element_bytes)),
+                                  position_text(spec, position)),
                       Cause::changed_input);
   }
+}
+
+Array Inspector::within_reach(const Array& part, const Array& original) {
+  if (part.memory != Memory::device || original.memory == Memory::device) return part;
+  if (readback_size_ < part.bytes()) {
+    readback_ = allocate_pageable(part.bytes());
+    readback_size_ = part.bytes();
+  }
+  memory_->read(Memory::device, {readback_.get(), part.data, part.bytes()});
+  return part.moved_to(readback_.get(), Memory::pageable);
 }
 
 }  // namespace warpgauge::bench

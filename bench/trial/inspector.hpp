@@ -13,9 +13,8 @@ class Inspector {
  public:
   explicit Inspector(MemorySystem& memory) : memory_(&memory) {}
 
-  /// Guard bands, and then every element of `outputs`. Returns the largest share of a tolerance.
-  double check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
-                       unsigned char poison);
+  /// Guard bands, and then every element of `outputs`. The path and the data complete `judging`.
+  Accuracy check_outputs(Path& path, const Arrays& outputs, const Dataset& data, Judging judging);
   /// The copies of the inputs that the variant saw must be as they were.
   void check_inputs(const Path& path, const Dataset& data);
 
@@ -24,10 +23,13 @@ class Inspector {
 
  private:
   void check_input(std::size_t buffer, const Buffers& copy, Range elements, const Dataset& data);
+  /// The part of an input, brought to the host if its original is there.
+  Array within_reach(const Array& part, const Array& original);
 
   MemorySystem* memory_;
   Arrays latest_;
   std::shared_ptr<std::byte> readback_;
+  std::int64_t readback_size_ = 0;
 };
 
 }  // namespace warpgauge::bench

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "problem/diagnosis.hpp"
+#include "problem/case_failure.hpp"
 #include "workload/sizes.hpp"
 #include "workload/workload_job.hpp"
 
@@ -10,14 +10,14 @@ namespace warpgauge::bench {
 namespace {
 
 void hold_to_cpu(const WorkloadProblem& problem, const GpuTraits& gpu, std::uint64_t seed) {
-  const HostCopies inputs = first_inputs(problem, seed);
-  const HostCopies on_gpu = run_reference({&problem, &gpu}, inputs.views);
-  Checker checker;
-  WorkloadAnswer({&problem}, inputs.views).compare(on_gpu.views, checker);
-  if (checker.passed()) return;
-  throw UsageError(fmt::format("gpu_reference() disagrees with reference() at {}: {}",
-                               core::to_text(problem.params),
-                               diagnose(checker, problem.buffers, on_gpu.views)));
+  const Contents inputs = first_inputs(problem, seed);
+  const Contents on_gpu = run_reference({&problem, &gpu}, inputs.views);
+  try {
+    WorkloadAnswer({&problem}, inputs.views).check(written_among(problem, on_gpu.views), {});
+  } catch (const WrongResult& wrong) {
+    throw UsageError(fmt::format("gpu_reference() disagrees with reference() at {}: {}",
+                                 core::to_text(problem.params), wrong.what()));
+  }
 }
 
 }  // namespace

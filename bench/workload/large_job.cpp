@@ -45,13 +45,13 @@ class LargeAnswer {
   /// from the first to the last.
   double check(Path& path) const {
     Inspector inspector(memory_);
-    double share = inspector.check_outputs(path, path.outputs(), *data_, poison);
+    double share = inspector.check_outputs(path, path.outputs(), *data_, {poison}).error_share;
     for (std::int64_t number = 1; tile_ && number <= tiles_checked; ++number) {
       const std::int64_t last_start = large_.items - tile_->items;
       const std::int64_t first = std::max(tile_->items, last_start * number / tiles_checked);
       bring_to_start(*tile_, first, path.caller());
       try {
-        share = std::max(share, inspector.check_outputs(path, path.outputs(), *data_, poison));
+        share = std::max(share, inspector.check_outputs(path, path.outputs(), *data_, {poison}).error_share);
       } catch (const WrongResult& wrong) {
         throw WrongResult(
             fmt::format("items {}..{} repeat the input of the first {}, and as those: {}", first,

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "problem/allowance.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/internal/nearest.hpp"
 #include "workload/open_problem.hpp"
@@ -66,6 +67,7 @@ void WorkloadEntry::add(VariantEntry variant) {
   require_new_name(variants, "variant", variant.name);
   const std::string& arithmetic = variant.options.arithmetic;
   if (!arithmetic.empty()) find_named(core::arithmetic_ceilings, "arithmetic", arithmetic);
+  if (!variant.options.tolerance.empty()) bench::precision_named(variant.options.tolerance);
   variants.insert(variants.end() - 1, std::move(variant));  // the reference stays last
 }
 

@@ -37,11 +37,6 @@ class Output {
     return low <= high ? std::pair(low, high) : std::pair(0.0, 0.0);
   }
 
-  double largest_magnitude() const {
-    const auto [low, high] = range();
-    return std::max(std::abs(low), std::abs(high));
-  }
-
   /// The nearest element that is not zero, from `start` down. Zeros may fill unused slots.
   std::int64_t used_at_or_before(std::int64_t start) const {
     for (std::int64_t i = start; i >= 0; --i) {
@@ -69,6 +64,8 @@ class Output {
   const BufferSpec& spec_;
   RawView view_;
 };
+
+double least_normal(const BufferSpec& spec) { return spec.element.ulp_at(0) / spec.element.ulp_at(1); }
 
 void write_zeros(const BufferSpec& spec, RawView view) {
   std::memset(view.data, 0, view.size * spec.element_bytes);
@@ -146,7 +143,7 @@ constexpr std::array<Spoil, 10> all_spoils{{
     {.name = "a wrong tail", .is_gross = true, .apply = ruin_tail},
     {.name = "a shift by one", .is_gross = true, .apply = shift_by_one},
     {.name = "a swap", .apply = swap_two},
-    {.name = "zeros in the smaller half", .needs_floats = true, .apply = zero_smaller_half},
+    {.name = "zeros in the smaller half", .is_gross = true, .needs_floats = true, .apply = zero_smaller_half},
     {.name = "a NaN", .is_gross = true, .needs_floats = true, .apply = write_nan},
     {.name = "rounding to half", .needs_floats = true, .apply = change_each<as_half>},
     {.name = "rounding to TF32", .needs_floats = true, .apply = change_each<as_tf32>},
@@ -179,10 +176,12 @@ bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right) {
   if (spec.element.as_real == nullptr) return true;
   const Output got(spec, spoiled);
   const Output want(spec, right);
-  const double much = want.largest_magnitude() / 10;
   for (std::int64_t i = 0; i < right.size; ++i) {
-    if (!std::isfinite(want.value(i))) continue;
-    if (std::isnan(got.value(i)) || std::abs(got.value(i) - want.value(i)) > much) return true;
+    const double value = want.value(i);
+    if (!std::isfinite(value)) continue;
+    // What has underflowed may as well be zero.
+    const double much = std::abs(value) / 10 + (spec.element.is_floating() ? least_normal(spec) : 0);
+    if (!(std::abs(got.value(i) - value) <= much)) return true;
   }
   return false;
 }

@@ -26,8 +26,7 @@ void move_one_step(const BufferSpec& spec, RawView output);
 /// Whether some element has another value. A zero that has only changed its sign does not.
 bool differs(const BufferSpec& spec, RawView spoiled, RawView right);
 
-/// Whether some element is off by a tenth of the largest right one. Shifting a smooth output is
-/// not.
+/// Whether some element is off by a tenth of its own right value.
 bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right);
 
 }  // namespace warpgauge::bench

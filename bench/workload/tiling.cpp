@@ -47,7 +47,7 @@ bool repeats_answer(const WorkloadEntry& workload, const WorkloadProblem& tile,
                     const RawViews& inputs) {
   const std::unique_ptr<WorkloadProblem> pair = with_items(workload, tile, 2 * tile.items);
   if (!pair) return false;
-  const HostCopies repeated = host_copies(*pair, &BufferSpec::is_read);
+  const Contents repeated = room_for(*pair, &BufferSpec::is_read);
   for (std::size_t i = 0; i < tile.buffers.size(); ++i) {
     const std::int64_t bytes = tile.buffers[i].bytes();
     for (std::int64_t at = 0; tile.buffers[i].is_read() && at < pair->buffers[i].bytes();
@@ -56,8 +56,8 @@ bool repeats_answer(const WorkloadEntry& workload, const WorkloadProblem& tile,
     }
   }
 
-  const HostCopies once = run_reference(WorkloadReference{&tile}, inputs);
-  const HostCopies twice = run_reference(WorkloadReference{pair.get()}, repeated.views);
+  const Contents once = run_reference(WorkloadReference{&tile}, inputs);
+  const Contents twice = run_reference(WorkloadReference{pair.get()}, repeated.views);
   for (std::size_t i = 0; i < tile.buffers.size(); ++i) {
     const std::int64_t bytes = tile.buffers[i].bytes();
     for (const std::int64_t at : {std::int64_t{0}, bytes}) {

@@ -6,6 +6,8 @@
 
 #include "gpu/nvtx.hpp"
 #include "problem/case_failure.hpp"
+#include "problem/diagnosis.hpp"
+#include "problem/float_faults.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -32,10 +34,46 @@ void refer_to_gpu(const WorkloadReference& source, const RawViews& views, bool i
   stream.synchronize();
 }
 
+/// The outputs other than counts, dense and with their dimensions.
+Arrays shaped_outputs(const Problem& problem, const Contents& contents) {
+  const auto keeper = std::make_shared<Contents>(contents);
+  Arrays outputs;
+  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    const BufferSpec& spec = problem.buffers[i];
+    if (!spec.is_written() || spec.is_count) continue;
+    Array output = flat_array(spec, contents.views[i]);
+    output.owner = keeper;
+    if (spec.count_buffer < 0) output.axes = spec.axes();
+    outputs.push_back(densely(output));
+  }
+  return outputs;
+}
+
+/// `in_double` is the answer that the reference has already given.
+Yardstick yardstick_for(const WorkloadReference& source, const RawViews& inputs,
+                        const Contents& in_double) {
+  const WorkloadProblem& problem = *source.problem;
+  const bool works_in_double = problem.arithmetic == "f64";
+  const auto reference = [source, works_in_double](Precision precision, const RawViews& nearby) {
+    source.problem->check_input(nearby);
+    const bool is_wide =
+        precision == Precision::as_given ? works_in_double : precision == Precision::in_double;
+    return shaped_outputs(*source.problem, run_reference(source, nearby, is_wide));
+  };
+  const Arrays exact = shaped_outputs(problem, in_double);
+  const Arrays in_float = shaped_outputs(problem, run_reference(source, inputs, false));
+  // What float makes of a double is no right answer, and nor is another count.
+  Arrays as_given = exact;
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    if (!works_in_double && in_float[i].size() == exact[i].size()) as_given[i] = in_float[i];
+  }
+  return {problem, inputs, reference, {as_given, in_float, exact}};
+}
+
 }  // namespace
 
-HostCopies run_reference(const WorkloadReference& source, const RawViews& inputs, bool in_double) {
-  HostCopies answer = host_copies(*source.problem, &BufferSpec::is_written);
+Contents run_reference(const WorkloadReference& source, const RawViews& inputs, bool in_double) {
+  Contents answer = room_for(*source.problem, &BufferSpec::is_written);
   RawViews& views = answer.views;
   const NvtxRange range("reference");
   const std::vector<BufferSpec>& buffers = source.problem->buffers;
@@ -64,6 +102,15 @@ HostCopies run_reference(const WorkloadReference& source, const RawViews& inputs
   return answer;
 }
 
+Arrays written_among(const Problem& problem, const RawViews& views) {
+  Arrays outputs;
+  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    const BufferSpec& spec = problem.buffers[i];
+    if (spec.is_written()) outputs.push_back(flat_array(spec, views[i]));
+  }
+  return outputs;
+}
+
 RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& outputs) {
   auto output = outputs.begin();
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -78,40 +125,53 @@ WorkloadAnswer::WorkloadAnswer(const WorkloadReference& source, const RawViews& 
     : source_(source),
       inputs_(inputs),
       want_(run_reference(source, inputs)),
+      outputs_(written_among(*source.problem, want_.views)),
       expected_(source.problem->expect(want_.views)) {
-  const WorkloadProblem& problem = *source.problem;
-  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
-    const BufferSpec& spec = problem.buffers[i];
-    if (spec.is_written()) outputs_.push_back(flat_array(spec, want_.views[i]));
-  }
-  if (!problem.derives_tolerance) return;
-  derived_.emplace(problem, problem.buffers, std::bind_front(run_reference, source), inputs,
-                   want_.views);
+  if (source.problem->derives_tolerance) yardstick_ = yardstick_for(source, inputs, want_);
 }
 
-double WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
+RawViews WorkloadAnswer::views_of(const Arrays& got, const Judging& judging) const {
   const std::vector<BufferSpec>& buffers = source_.problem->buffers;
-  const RawViews views = with_outputs(*source_.problem, want_.views, got);
+  RawViews views = with_outputs(*source_.problem, want_.views, got);
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].is_written() && buffers[i].has_padding()) {
       check_padding(i, views[i], judging.poison);
     }
   }
-  return judge(buffers, views, want_.views, judging,
-               [&](Checker& checker) { compare(views, checker); });
+  return views;
 }
 
-void WorkloadAnswer::compare(const RawViews& got, Checker& checker) {
+Accuracy WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
   const WorkloadProblem& problem = *source_.problem;
-  bool has_right_lengths = true;
-  for (std::size_t i = 0; i < got.size(); ++i) {
-    const BufferSpec& spec = problem.buffers[i];
-    if (spec.is_count) checker.exact_elements(elements_of(spec, got[i]), want_.views[i].data);
-    if (spec.is_written() && got[i].size != want_.views[i].size) has_right_lengths = false;
+  if (!judging.precision.empty() && !yardstick_) {
+    throw UsageError(fmt::format("a variant has the tolerance \"{}\", which needs a reference with "
+                                 "a `Real` and no check()", judging.precision));
   }
-  if (!has_right_lengths) return;
-  if (derived_) return derived_->check(got, checker);
-  problem.check(got, want_.views, expected_, checker);
+  const RawViews views = views_of(got, judging);
+  Checker checker(judging.poison);
+  bool has_right_lengths = true;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const BufferSpec& spec = problem.buffers[i];
+    if (spec.is_count) checker.exact_elements(elements_of(spec, views[i]), want_.views[i].data);
+    if (spec.is_written() && views[i].size != want_.views[i].size) has_right_lengths = false;
+  }
+  if (has_right_lengths && !yardstick_) problem.check(views, want_.views, expected_, checker);
+  if (!checker.passed()) {
+    const bool is_unwritten = checker.findings().front().unwritten.count > 0;
+    throw WrongResult(diagnose(checker, problem.buffers, views) +
+                          small_error_hint(problem.buffers, views, want_.views),
+                      is_unwritten ? Cause::unwritten : Cause::wrong_value);
+  }
+  if (!yardstick_) return {.error_share = checker.error_share()};
+
+  const Arrays outputs = shaped_outputs(problem, {views, {}});
+  const Allowance allowance{judging.precision.empty() ? nullptr : &precision_named(judging.precision)};
+  return yardstick_->check(outputs, std::vector(outputs.size(), allowance), judging);
+}
+
+void WorkloadAnswer::check_finite(const Arrays& got, const Judging& judging) {
+  require_finite(shaped_outputs(*source_.problem, {views_of(got, judging), {}}),
+                 shaped_outputs(*source_.problem, want_), judging.poison);
 }
 
 /// A variant must leave the padding of a strided output alone. It then gets the answer's padding,
@@ -147,11 +207,6 @@ Traffic WorkloadAnswer::traffic(const Arrays& /*got*/) const {
     if (spec.is_written()) traffic.written += bytes;
   }
   return source_.problem->traffic.value_or(traffic);
-}
-
-void WorkloadAnswer::describe(core::Row& row) const {
-  if (source_.gpu != nullptr) row.reference = "gpu_reference";
-  if (derived_) row.tolerance = derived_->absolute_tolerance();
 }
 
 }  // namespace warpgauge::bench

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "problem/answer.hpp"
-#include "problem/derived_check.hpp"
+#include "problem/yardstick.hpp"
 #include "warpgauge/detail/workload_problem.hpp"
 
 namespace warpgauge::bench {
@@ -17,8 +17,11 @@ struct WorkloadReference {
 
 /// Returns the inputs, which it borrows, and the outputs cut to their valid length. Without
 /// `in_double`, a reference that has a `Real` works in float.
-HostCopies run_reference(const WorkloadReference& source, const RawViews& inputs,
+Contents run_reference(const WorkloadReference& source, const RawViews& inputs,
                          bool in_double = true);
+
+/// Those of the views that a variant writes, each as one row.
+Arrays written_among(const Problem& problem, const RawViews& views);
 
 /// The views of the inputs, with these outputs in the places of the buffers that are written.
 RawViews with_outputs(const Problem& problem, RawViews inputs, const Arrays& outputs);
@@ -29,22 +32,22 @@ class WorkloadAnswer final : public Answer {
   WorkloadAnswer(const WorkloadReference& source, const RawViews& inputs);
 
   const Arrays& outputs() const override { return outputs_; }
-  double check(const Arrays& got, const Judging& judging) override;
+  Accuracy check(const Arrays& got, const Judging& judging) override;
+  void check_finite(const Arrays& got, const Judging& judging) override;
   Traffic traffic(const Arrays& got) const override;
-  void describe(core::Row& row) const override;
-
-  /// Holds the counts to the answer's, and then the other outputs.
-  void compare(const RawViews& got, Checker& checker);
+  std::string_view source() const override { return source_.gpu != nullptr ? "gpu_reference" : ""; }
 
  private:
+  /// A view of each buffer, once the padding of those in `got` has been checked.
+  RawViews views_of(const Arrays& got, const Judging& judging) const;
   void check_padding(std::size_t buffer, RawView got, std::optional<unsigned char> poison) const;
 
   WorkloadReference source_;
   RawViews inputs_;
-  HostCopies want_;
+  Contents want_;
   Arrays outputs_;
   std::any expected_;
-  std::optional<DerivedCheck> derived_;
+  std::optional<Yardstick> yardstick_;
 };
 
 }  // namespace warpgauge::bench

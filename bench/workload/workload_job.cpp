@@ -44,9 +44,9 @@ Dataset first_dataset(const WorkloadEntry& workload, const Job& job,
 }
 
 /// They are generated, but keep the constants of `first`.
-HostCopies fresh_inputs(const WorkloadProblem& problem, const Dataset& first, std::uint64_t seed) {
+Contents fresh_inputs(const WorkloadProblem& problem, const Dataset& first, std::uint64_t seed) {
   const NvtxRange range("generate");
-  HostCopies inputs = host_copies(problem, &BufferSpec::is_read);
+  Contents inputs = room_for(problem, &BufferSpec::is_read);
   Random random(seed ^ fresh_seed_mask);
   problem.generate(inputs.views, random);
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
@@ -94,9 +94,9 @@ class WorkloadJob final : public ProblemJob {
 
 }  // namespace
 
-HostCopies first_inputs(const WorkloadProblem& problem, std::uint64_t seed) {
+Contents first_inputs(const WorkloadProblem& problem, std::uint64_t seed) {
   const NvtxRange range("generate");
-  HostCopies inputs = host_copies(problem, &BufferSpec::is_read);
+  Contents inputs = room_for(problem, &BufferSpec::is_read);
   Random random(seed);
   if (problem.from_file) {
     problem.read_input(inputs.views, random);

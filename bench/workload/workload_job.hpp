@@ -2,14 +2,14 @@
 
 #include <memory>
 
-#include "problem/host_copies.hpp"
+#include "problem/contents.hpp"
 #include "trial/subject.hpp"
 #include "warpgauge/bench/registry.hpp"
 
 namespace warpgauge::bench {
 
 /// Read from the problem's file or folder if it has one, and otherwise generated from the seed.
-HostCopies first_inputs(const WorkloadProblem& problem, std::uint64_t seed);
+Contents first_inputs(const WorkloadProblem& problem, std::uint64_t seed);
 
 /// Throws Unsupported if the variant says that it cannot take this problem under this stress.
 void require_accepts(const VariantEntry& variant, const Problem& problem, Stress stress);

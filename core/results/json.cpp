@@ -110,6 +110,8 @@ void fields(auto& json, Row& row) {
   json.always("error_share", row.error_share);
   json.unless_default("reference", row.reference);
   json.unless_default("tolerance", row.tolerance);
+  json.unless_default("bits", row.bits);
+  json.unless_default("precision", row.precision);
   json.unless_default("sm_clock_hertz", row.sm_clock_hertz);
   json.unless_default("flags", row.flags);
   json.unless_default("counters", row.counters);

@@ -9,6 +9,7 @@
 #include "documents/documents.hpp"
 #include "text.hpp"
 #include "warpgauge/core/units.hpp"
+#include "warpgauge/internal/precisions.hpp"
 
 namespace warpgauge::reports {
 namespace {
@@ -52,6 +53,13 @@ std::string uncertainty_text(const PooledCase& entry) {
       std::max(interval.high / entry.speed_up() - 1, 1 - interval.low / entry.speed_up()));
 }
 
+/// Such as "11 bits, like TF32".
+std::string precision_text(const PooledCase& entry) {
+  const core::Row& row = entry.row();
+  if (row.bits <= 0) return {};
+  return fmt::format("{:.0f} bits, like {}", row.bits, core::precision_title(row.precision));
+}
+
 /// What the marks on a case's line mean.
 std::vector<std::string> footnotes(const PooledCase& entry) {
   std::vector<std::string> notes = explain_flags(entry.flags);
@@ -87,6 +95,7 @@ std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
           words("bound by", figures.limit_share > 0 ? entry.row().bound_by : ""),
           {"speed-up", speed_up_text(contest, entry)},
           {"+/-", uncertainty_text(entry)},
+          words("precision", precision_text(entry)),
           words("rank", rank_text(contest, entry)),
           {"scratch", verbose ? if_known(scratch, core::format_bytes) : ""},
           words("verdict", entry.verdict())};

@@ -85,7 +85,9 @@ std::vector<Cell> csv_cells(const std::string& run, const core::Machine& machine
           {"tolerance", if_known(row.tolerance, six_digits)},
           {"setup_seconds", if_known(row.one_off.setup, six_digits)},
           {"calls_per_sample", if_passed(row.calls_per_sample)},
-          {"flags_explained", join(explain_flags(entry.flags), " ")}};
+          {"flags_explained", join(explain_flags(entry.flags), " ")},
+          {"bits", if_known(row.bits, six_digits)},
+          {"precision", row.precision}};
 }
 
 struct CsvLine {

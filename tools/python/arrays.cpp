@@ -2,6 +2,7 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 namespace warpgauge::python {
 namespace {
@@ -21,8 +22,10 @@ ElementInfo::Kind kind_of(nb::dlpack::dtype type) {
       return Kind::unsigned_integer;
     case Code::Float:
     case Code::Complex:
+    case Code::Float8_E4M3FN:
       return Kind::floating;
     case Code::Bfloat:
+    case Code::Float8_E5M2:
       return Kind::bfloat;
     default:
       return Kind::other;
@@ -89,6 +92,14 @@ nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& own
   return nb::cast(nb::ndarray<nb::array_api, std::uint8_t>(
       bytes.data(), {bytes.size()}, keeping(owner), {}, nb::dtype<std::uint8_t>(),
       dlpack_device(memory), memory == Memory::device ? device : 0));
+}
+
+nb::list to_blocks(const Arrays& dense, int device) {
+  nb::list blocks;
+  for (const Array& array : dense) {
+    blocks.append(nb::make_tuple(to_block(array.footprint(), array.owner, array.memory, device), array.extents()));
+  }
+  return blocks;
 }
 
 nb::list to_places(const ArgumentCopies& copies, const Arrays& originals, int device) {

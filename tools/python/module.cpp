@@ -54,8 +54,9 @@ bool lie_in(const ArgumentCopies& copies, nb::handle arguments) {
 /// One call of `compare`.
 class PythonComparison : public ArrayComparison {
  public:
-  PythonComparison(int gpu, std::uintptr_t stream)
-      : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream)) {
+  /// `switches` is a Switches of _switches.py.
+  PythonComparison(int gpu, std::uintptr_t stream, const nb::object& switches)
+      : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream)), switches_(share(switches)) {
     device = gpu;
     // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
     poll = [] {
@@ -65,9 +66,23 @@ class PythonComparison : public ArrayComparison {
     };
   }
 
-  /// `arguments` is an Arguments of _arguments.py.
+  /// Each is a precision's name, the parts of a tolerance, or nothing.
+  void set_allowances(const nb::list& given) {
+    allowances_.clear();
+    for (const nb::handle each : given) {
+      Allowance& allowance = allowances_.emplace_back();
+      if (nb::isinstance<nb::str>(each)) {
+        allowance.precision = &precision_named(nb::cast<std::string>(each));
+      } else if (!each.is_none()) {
+        const auto parts = nb::cast<std::vector<double>>(each);
+        allowance.tolerance = {parts[0], parts[1], parts[2]};
+      }
+    }
+  }
+
+  /// `arguments` is an Arguments of _arguments.py, and `judge` a Judge of _judge.py.
   void add_input(const std::string& title, const nb::object& arguments, const nb::dict& variants,
-                 const nb::object& reference, std::optional<double> bytes, double flops) {
+                 const nb::object& judge, std::optional<double> bytes, double flops) {
     Arrays inputs = to_arrays(arguments.attr("exported")());
     if (any_is_on_gpu(inputs)) mark_pinned(inputs);
     const Rebuild rebuild = [gpu = device, inputs,
@@ -75,12 +90,14 @@ class PythonComparison : public ArrayComparison {
       return held->attr("rebuilt")(to_places(copies, inputs, gpu));
     };
     ArrayContest contest{title,
-                         {inputs, calling_reference(share(reference), rebuild), tolerance, bytes,
+                         {inputs, calling_reference(share(judge), rebuild), allowances_, {}, bytes,
                           flops, arithmetic}};
+    if (nb::cast<bool>(judge.attr("has_check"))) contest.task.check = calling_check(share(judge), rebuild);
     for (const auto& [variant, function] : variants) {
+      const auto variant_name = nb::cast<std::string>(variant);
       contest.variants.push_back(
-          {nb::cast<std::string>(variant),
-           binding(share(nb::borrow(function)), rebuild, any_is_on_gpu(inputs))});
+          {variant_name,
+           binding(variant_name, share(nb::borrow(function)), rebuild, any_is_on_gpu(inputs))});
     }
     contests.push_back(std::move(contest));
   }
@@ -93,31 +110,36 @@ class PythonComparison : public ArrayComparison {
     throw;
   }
 
-  std::optional<Tolerance> tolerance;
   std::string arithmetic;
 
  private:
   /// Makes the tuple of arguments from the engine's copies. It needs the GIL.
   using Rebuild = std::function<nb::object(const ArgumentCopies&)>;
 
-  static decltype(ArrayTask::reference) calling_reference(const SharedObject& reference,
+  static decltype(ArrayTask::reference) calling_reference(const SharedObject& judge,
                                                           const Rebuild& rebuild) {
     return [=](const ArgumentCopies& copies, Precision precision) {
+      return in_python([&] { return to_arrays(judge->attr("answer")(precision, rebuild(copies))); });
+    };
+  }
+
+  decltype(ArrayTask::check) calling_check(const SharedObject& judge, const Rebuild& rebuild) const {
+    return [=, gpu = device](const Arrays& got, const Arrays& want, const ArgumentCopies& copies) {
       return in_python([&] {
-        const nb::object returned =
-            helper("_precision", "call_in")(precision, *reference, rebuild(copies));
-        return to_arrays(helper("_outputs", "of_reference")(returned));
+        return nb::cast<std::optional<std::string>>(
+            judge->attr("objection")(to_blocks(got, gpu), to_blocks(want, gpu), rebuild(copies)));
       });
     };
   }
 
-  decltype(ArrayVariant::bind) binding(const SharedObject& function, const Rebuild& rebuild,
+  decltype(ArrayVariant::bind) binding(const std::string& variant, const SharedObject& function, const Rebuild& rebuild,
                                        bool on_gpu) {
     return [=, this](const ArgumentCopies& copies) {
       const SharedObject arguments = in_python([&] { return share(rebuild(copies)); });
       return [=, this, is_first = true]() mutable {
         if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
         auto returned = in_python([&] {
+          if (variant != latest_variant_) switches_->attr("hand_to")(latest_variant_ = variant);
           if (frameworks_.is_guarding() && !lie_in(copies, *arguments))
             *arguments = rebuild(copies);
           return std::make_shared<ReturnedObject>((*function)(**arguments));
@@ -130,6 +152,9 @@ class PythonComparison : public ArrayComparison {
   }
 
   ImportedFrameworks frameworks_;
+  SharedObject switches_;
+  std::string latest_variant_;
+  std::vector<Allowance> allowances_;
 };
 
 /// It is never destroyed, since the frameworks' allocators remember the streams that they have
@@ -164,7 +189,7 @@ void bind_comparison(nb::module_& module) {
       .value("graph", Stress::graph)
       .value("races", Stress::races);
   nb::class_<PythonComparison>(module, "Comparison")
-      .def(nb::init<int, std::uintptr_t>())
+      .def(nb::init<int, std::uintptr_t, const nb::object&>())
       .def_rw("name", &PythonComparison::name)
       .def_rw("paths", &PythonComparison::paths)
       .def_rw("launch", &PythonComparison::launch)
@@ -172,8 +197,7 @@ void bind_comparison(nb::module_& module) {
       .def_rw("stress", &PythonComparison::stress)
       .def_rw("arithmetic", &PythonComparison::arithmetic)
       .def_rw("command_line", &PythonComparison::command_line)
-      .def("set_tolerance", [](PythonComparison& comparison, double absolute, double relative,
-                               double ulps) { comparison.tolerance = {absolute, relative, ulps}; })
+      .def("set_allowances", &PythonComparison::set_allowances)
       .def("add_input", &PythonComparison::add_input, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg().none(), nb::arg())
       .def("run", &PythonComparison::run);

@@ -48,6 +48,8 @@ nb::dict to_dict(const core::Row& row) {
   fields["limit_share"] = if_known(figures.limit_share);
   fields["tolerance"] = if_known(row.tolerance);
   fields["error_share"] = row.error_share;
+  fields["bits"] = if_known(row.bits);
+  fields["precision"] = row.bits > 0 ? std::optional(row.precision) : std::nullopt;
   fields["reproducible"] = row.reproducible;
   fields["flags"] = row.flags;
   return fields;

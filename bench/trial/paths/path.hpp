@@ -89,6 +89,7 @@ class Path {
   void freeze_scratch(bool frozen);
 
   const PathSetup& setup() const { return setup_; }
+  const VariantOptions& options() const { return variant_->entry.options; }
   Buffers& caller() const { return setup_.caller; }
   /// Those that the variant sees, unless it works on chunks.
   const Buffers& working_buffers() const;

@@ -1,6 +1,7 @@
 """Checks and times GPU kernels from PyTorch, Triton and CuPy, and NumPy functions on the CPU."""
 
-from warpgauge._compare import Tolerance, compare
+from warpgauge._compare import compare
 from warpgauge._native import Results
+from warpgauge._tolerance import Tolerance
 
 __all__ = ["Results", "Tolerance", "compare"]

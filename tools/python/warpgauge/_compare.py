@@ -1,21 +1,21 @@
 """`compare`: checks its arguments, and hands them to the library."""
 
 import atexit
-import math
-import numbers
 import os
 import shlex
 import sys
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from warpgauge import _native
 from warpgauge._arguments import Arguments
 from warpgauge._frameworks import shared_stream
+from warpgauge._judge import Judge
+from warpgauge._switches import Switches
+from warpgauge._tolerance import OneTolerance, allowances, checked_amount
 
 Values = tuple[Any, ...]
 Amount = float | Callable[..., float]
@@ -35,24 +35,14 @@ os.register_at_fork(after_in_child=_reset_turn)
 atexit.register(lambda: _turn.acquire())
 
 
-@dataclass(frozen=True)
-class Tolerance:
-    """An element passes if it is within the sum of the three."""
-
-    absolute: float = 0
-    relative: float = 0
-    """A share of the wanted value."""
-    ulps: float = 0
-    """Steps of the output's own type."""
-
-
 def compare(
     variants: Mapping[str, Callable[..., Any]],
     inputs: Values | Mapping[str, Values],
     reference: Callable[..., Any],
     *,
     name: str = "compare",
-    tolerance: Tolerance | float | None = None,
+    tolerance: OneTolerance | Sequence[OneTolerance] = None,
+    check: Callable[..., Any] | None = None,
     paths: GpuPath | Sequence[GpuPath] = "device",
     launch: Literal["single", "stream", "graph"] = "single",
     cache: Literal["cold", "warm"] | None = None,
@@ -73,8 +63,11 @@ def compare(
         inputs: One tuple of arguments, or such tuples by their names.
         reference: Takes the same arguments, and returns the right answer on the GPU or the host.
         name: The workload's name in the results.
-        tolerance: By default, it is derived from the reference's own rounding error. A number is
-            both an absolute and a relative tolerance.
+        tolerance: By default, each element gets its own, for the precision of its type. "f32",
+            "tf32", "f16", "bf16" or "fp8" allows that lower precision. A number is both an
+            absolute and a relative tolerance. A tuple has one of these for each output.
+        check: In place of a tolerance, `check(got, want)` or `check(got, want, *arguments)`. It
+            fails a variant by returning False or by raising an exception.
         paths: For arrays on the GPU. "pinned" and "pageable" add the trip from that kind of host
             memory and back to the time.
         launch: Whether a sample is one call, many calls back to back, or many from a CUDA graph.
@@ -100,13 +93,15 @@ def compare(
 
     device = _only_gpu(named_inputs.values())
     path_names = _path_names(paths, device)
-    if tolerance is not None and not isinstance(tolerance, Tolerance):
-        tolerance = Tolerance(tolerance, tolerance)
+    if check is not None and not callable(check):
+        raise TypeError(f"check must be a function, not {type(check).__name__}")
+    if check is not None and tolerance is not None:
+        raise ValueError("give either a tolerance or a check, since a check takes its place")
 
     captures = "graph" in (launch, _stress)
     on_stream = nullcontext(0) if device is None else shared_stream(device, stream, captures)
-    with _turn, on_stream as handle:
-        comparison = _native.Comparison(device or 0, handle)
+    with _turn, on_stream as handle, (switches := Switches()).as_the_caller_set_them():
+        comparison = _native.Comparison(device or 0, handle, switches)
         comparison.name = name
         comparison.paths = path_names
         comparison.launch = _native.Launch[launch]
@@ -115,13 +110,12 @@ def compare(
         comparison.command_line = _script_name()
         if cache is not None:
             comparison.cold_cache = cache == "cold"
-        if tolerance is not None:
-            parts = (tolerance.absolute, tolerance.relative, tolerance.ulps)
-            comparison.set_tolerance(*(_checked("tolerance", part) for part in parts))
+        comparison.set_allowances(allowances(tolerance))
         for title, values in named_inputs.items():
             moved = None if bytes is None else _amount("bytes", bytes, values)
             work = _amount("flops", flops or 0, values)
-            comparison.add_input(title, Arguments(values), dict(variants), reference, moved, work)
+            judge = Judge(reference, check, switches)
+            comparison.add_input(title, Arguments(values), dict(variants), judge, moved, work)
         return comparison.run()
 
 
@@ -172,14 +166,8 @@ def _only_gpu(inputs: Collection[Values]) -> int | None:
     return min(gpus, default=None)
 
 
-def _checked(what: str, value: object) -> float:
-    if not isinstance(value, numbers.Real) or not 0 <= float(value) < math.inf:
-        raise ValueError(f"{what} must be a finite number that is not negative, not {value!r}")
-    return float(value)
-
-
 def _amount(what: str, amount: Amount, arguments: Values) -> float:
-    return _checked(what, amount(*arguments) if callable(amount) else amount)
+    return checked_amount(what, amount(*arguments) if callable(amount) else amount)
 
 
 def _script_name() -> str:

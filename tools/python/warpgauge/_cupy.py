@@ -30,6 +30,14 @@ def rebuild(original: Any, storage: Any, offset: int) -> Any:
     return copy if type(original) is cupy.ndarray else copy.view(type=type(original))
 
 
+def from_block(block: Any, dtype: Any, shape: list[int]) -> Any:
+    return cupy.ndarray(shape, dtype, adopt(block))
+
+
+def converted(array: Any, dtype: str) -> Any:
+    return array.astype(dtype)
+
+
 def allocating_from(allocator: Allocator) -> Any:
     usual = cupy.cuda.get_allocator()
 

@@ -4,7 +4,7 @@ import functools
 import importlib
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, Protocol, cast
 
 from warpgauge._native import Allocator, new_stream
@@ -26,6 +26,12 @@ class Framework(Protocol):
 
     def rebuild(self, original: Any, storage: Any, offset: int) -> Any:
         """An array like `original`, whose first element is `offset` bytes into such a storage."""
+
+    def from_block(self, block: Any, dtype: Any, shape: list[int]) -> Any:
+        """A dense array on a block of the engine's memory."""
+
+    def converted(self, array: Any, dtype: str) -> Any:
+        """A copy in that type, which the reference can treat as it does the original."""
 
     def allocating_from(self, allocator: Allocator) -> AbstractContextManager[Any]:
         """While this is active, new arrays get poison and guard bands."""
@@ -60,6 +66,35 @@ def _all() -> list[Framework]:
 def _on_gpu() -> list[GpuFramework]:
     """PyTorch is last, so its stream has the last word, and its capture begins last."""
     return [each for each in cast(list[GpuFramework], _imported("cupy", "torch")) if each.has_gpu()]
+
+
+# Only PyTorch has switches, and only its operations can be intercepted.
+Settings = list[Any] | None
+
+
+def _torch_precision() -> Any:
+    return _adapter("torch_precision") if sys.modules.get("torch") is not None else None
+
+
+def switches() -> Settings:
+    adapter = _torch_precision()
+    return None if adapter is None else list(adapter.switches())
+
+
+def set_switches(settings: Settings) -> None:
+    if settings is not None:
+        _torch_precision().set_switches(settings)
+
+
+def switch_to_full_precision() -> None:
+    if adapter := _torch_precision():
+        adapter.switch_to_full_precision()
+
+
+def casting(types: dict[str, str]) -> AbstractContextManager[Any]:
+    """While this is active, work on float64 arrays stays in the type that `types` leads to."""
+    adapter = _torch_precision()
+    return nullcontext() if adapter is None else adapter.Casting(types)
 
 
 def owner_of(value: object) -> Framework | None:

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import Any, Literal, TypedDict, type_check_only
 
 from warpgauge._arguments import Arguments
+from warpgauge._judge import Judge
+from warpgauge._switches import Switches
+from warpgauge._tolerance import Allowance
 
 @type_check_only
 class Case(TypedDict):
@@ -25,12 +28,14 @@ class Row(Case):
     limit_share: float | None
     tolerance: float | None
     error_share: float
+    bits: float | None
+    precision: Literal["f64", "f32", "tf32", "f16", "bf16", "fp8"] | None
     reproducible: bool
     flags: list[str]
 
 @type_check_only
 class Failure(Case):
-    status: Literal["wrong", "crashed"]
+    status: Literal["wrong", "crashed", "unchecked"]
     cause: str
     message: str
 
@@ -81,14 +86,14 @@ class Comparison:
     cold_cache: bool | None
     arithmetic: str
     command_line: str
-    def __init__(self, device: int, stream: int, /) -> None: ...
-    def set_tolerance(self, absolute: float, relative: float, ulps: float, /) -> None: ...
+    def __init__(self, device: int, stream: int, switches: Switches, /) -> None: ...
+    def set_allowances(self, allowances: list[Allowance], /) -> None: ...
     def add_input(
         self,
         name: str,
         arguments: Arguments,
         variants: dict[str, Callable[..., Any]],
-        reference: Callable[..., Any],
+        judge: Judge,
         bytes: float | None,
         flops: float,
         /,

@@ -33,6 +33,14 @@ def rebuild(original: Any, storage: Any, offset: int) -> Any:
     return copy
 
 
+def from_block(block: Any, dtype: Any, shape: list[int]) -> Any:
+    return numpy.ndarray(shape, dtype, block)
+
+
+def converted(array: Any, dtype: str) -> Any:
+    return array.astype(dtype)
+
+
 @contextmanager
 def allocating_from(allocator: Allocator) -> Iterator[None]:
     handler = allocator.serve_numpy()

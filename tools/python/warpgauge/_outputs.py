@@ -2,6 +2,8 @@
 
 import numbers
 import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +44,30 @@ def of_variant(returned: Any) -> dict[str, Any]:
     for name, value in outputs.items():
         refuse_jax(name, value)
     return {name: _exported(value, "the variant") for name, value in outputs.items()}
+
+
+def _maker_like(value: Any) -> Callable[[Any, list[int]], Any]:
+    if owner_of(value) is None:
+        import numpy
+
+        value = numpy.asarray(value)
+    framework = owner_of(value)
+    assert framework is not None
+    # The engine counts a complex number's parts along one more dimension.
+    make, dimensions = partial(framework.from_block, dtype=value.dtype), value.ndim
+    return lambda block, extents: make(block, shape=extents[:dimensions])
+
+
+def rebuilder_like(returned: Any) -> Callable[[Sequence[tuple[Any, list[int]]]], Any]:
+    """Makes a function that turns each output's bytes and extents into what was returned."""
+    makers = [_maker_like(value) for value in _by_name(returned, "the reference").values()]
+    is_several = isinstance(returned, tuple | list)
+
+    def rebuild(blocks: Sequence[tuple[Any, list[int]]]) -> Any:
+        arrays = tuple(make(*block) for make, block in zip(makers, blocks, strict=True))
+        return arrays if is_several else arrays[0]
+
+    return rebuild
 
 
 def describe(error: BaseException) -> str:

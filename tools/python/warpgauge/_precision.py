@@ -1,34 +1,32 @@
-"""Runs a reference in float32 and in float64, since their difference sets the tolerance.
+"""Runs a reference in float64, for the exact answer, and in float32, for its own rounding error.
 
 A reference often widens its arguments itself, as with `x.double()`. In float32 that is undone, or
 it would show no error at all.
 """
 
-import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from warpgauge._arguments import is_array, map_arrays
+from warpgauge import _frameworks
+from warpgauge._arguments import map_arrays
 from warpgauge._native import Precision
 
 _WIDER = dict.fromkeys(["bfloat16", "float16", "float32"], "float64") | {"complex64": "complex128"}
 _NARROWER = {"float64": "float32", "complex128": "complex64"}
 
 
-def _cast(value: Any, types: dict[str, str]) -> Any:
-    """An array in the type that `types` gives for its own. Anything else stays as it is."""
-    wanted = types.get(str(value.dtype).removeprefix("torch.")) if is_array(value) else None
+def _cast(array: Any, types: dict[str, str]) -> Any:
+    """The array in the type that `types` gives for its own, if it gives one."""
+    wanted = types.get(str(array.dtype).removeprefix("torch."))
     if wanted is None:
-        return value
-    if hasattr(value, "astype"):
-        return value.astype(wanted)
-    return value.to(getattr(sys.modules["torch"], wanted))
+        return array
+    framework = _frameworks.owner_of(array)
+    return framework.converted(array, wanted) if framework else array.astype(wanted)
 
 
 def _kept_narrow(value: Any) -> Any:
     """A view of a NumPy or CuPy array whose `astype` goes no wider than float32."""
-    if not is_array(value) or not hasattr(value, "astype"):
+    if not hasattr(value, "astype"):
         return value
     base = type(value)
 
@@ -39,35 +37,33 @@ def _kept_narrow(value: Any) -> Any:
     return value.view(value.dtype, type("Narrow", (base,), {"astype": astype}))
 
 
-def _torch_casting(types: dict[str, str]) -> AbstractContextManager[Any]:
-    """While this is active, every PyTorch operation has its arguments and its result cast."""
-    torch = sys.modules.get("torch")
-    if torch is None:
-        return nullcontext()
+def _in_double(reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def widened() -> Any:
+        return map_arrays(arguments, lambda array, _name: _cast(array, _WIDER))
 
-    def call(
-        _mode: Any, function: Any, _types: Any, arguments: Any = (), options: Any = None
-    ) -> Any:
-        arguments = [_cast(value, types) for value in arguments]
-        options = {name: _cast(value, types) for name, value in (options or {}).items()}
-        return _cast(function(*arguments, **options), types)
+    _frameworks.switch_to_full_precision()
+    try:
+        with _frameworks.casting(_WIDER):
+            return reference(*widened())
+    except RuntimeError:
+        # It may need a float32 that it asked for, to look at its bits or to hand it to a kernel.
+        return reference(*widened())
 
-    mode = type("Casting", (torch.overrides.TorchFunctionMode,), {"__torch_function__": call})
-    context: AbstractContextManager[Any] = mode()
-    return context
+
+def _in_float(reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def narrowed(array: Any, _name: str) -> Any:
+        narrow = _cast(array, _NARROWER)
+        if narrow is not array:
+            _frameworks.switch_to_full_precision()
+        return _kept_narrow(narrow)
+
+    narrow = map_arrays(arguments, narrowed)
+    with _frameworks.casting(_NARROWER):
+        return reference(*narrow)
 
 
 def call_in(precision: Precision, reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """It may leave the frameworks' switches changed."""
     if precision is Precision.as_given:
         return reference(*arguments)
-    if precision is Precision.in_double:
-        wide = map_arrays(arguments, lambda array, _name: _cast(array, _WIDER))
-        try:
-            return reference(*wide)
-        except RuntimeError:
-            # PyTorch does not multiply these by narrower tensors, such as a module's weights.
-            with _torch_casting(_WIDER):
-                return reference(*wide)
-    narrow = map_arrays(arguments, lambda array, _name: _kept_narrow(_cast(array, _NARROWER)))
-    with _torch_casting(_NARROWER):
-        return reference(*narrow)
+    return (_in_double if precision is Precision.in_double else _in_float)(reference, arguments)

@@ -79,6 +79,16 @@ def rebuild(original: Any, storage: Any, offset: int) -> Any:
     return copy.requires_grad_(original.requires_grad)
 
 
+def from_block(block: Any, dtype: Any, shape: list[int]) -> Any:
+    bytes = torch.from_dlpack(block)
+    return bytes.new_empty(0, dtype=dtype).set_(bytes.untyped_storage(), 0, shape)
+
+
+def converted(array: Any, dtype: str) -> Any:
+    """It is a leaf too, so that `backward` gives it a gradient."""
+    return array.detach().to(getattr(torch, dtype)).requires_grad_(array.requires_grad)
+
+
 class _Guarding(TorchDispatchMode):  # type: ignore[misc]
     """Moves each new tensor to a guarded block, before anybody has it."""
 

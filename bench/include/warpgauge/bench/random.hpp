@@ -28,18 +28,18 @@ class Draws {
 /// A short sequence of random numbers (SplitMix64).
 class Dice {
  public:
-  explicit Dice(std::uint64_t seed) : state_(seed) {}
+  WARPGAUGE_HOST_DEVICE explicit Dice(std::uint64_t seed) : state_(seed) {}
   Dice(std::uint64_t seed, const detail::Draws* draws) : state_(seed), draws_(draws) {}
 
   /// 64 random bits.
-  std::uint64_t bits() {
+  WARPGAUGE_HOST_DEVICE std::uint64_t bits() {
     std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
     return z ^ (z >> 31);
   }
   /// In [0, 1).
-  double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
+  WARPGAUGE_HOST_DEVICE double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
   /// In [low, high). For hard inputs, `verify` coarsens, scales and shifts these, so draw an index
   /// with `below`.
   double between(double low, double high) {

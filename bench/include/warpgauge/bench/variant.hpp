@@ -47,6 +47,8 @@ struct VariantOptions {
   std::int64_t most_items = 0;
   /// A pipeline calls it on one chunk at a time, in order, and all chunks share `context.state`.
   bool sequential_chunks = false;
+  /// A lower precision that a derived tolerance allows it: "f32", "tf32", "f16", "bf16" or "fp8".
+  std::string tolerance{};
 };
 
 /// The one way in which the engine calls a variant. It fills the outputs among the views and

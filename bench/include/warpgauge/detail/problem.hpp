@@ -29,7 +29,7 @@ class Problem {
   Problem();
   virtual ~Problem();
 
-  /// The arrays that a variant finds in these inputs on the host. By default, one for each buffer
+  /// The arrays that a variant finds in these inputs. By default, one for each buffer
   /// that it reads.
   virtual std::vector<bench::Array> input_arrays(const RawViews& inputs) const;
   /// Runs the reference on inputs that must outlive the answer. A problem that also has a reference
@@ -46,7 +46,12 @@ class Problem {
   struct Home {
     std::int64_t shift = 0;                // the bytes from an aligned address to its start
     std::optional<core::Memory> memory{};  // if set, it stays there on every path
+    core::Memory kept_in = core::Memory::pageable;
   };
+  /// Where a dataset holds that buffer's contents.
+  core::Memory kept_in(std::size_t buffer) const {
+    return homes.empty() ? core::Memory::pageable : homes[buffer].kept_in;
+  }
 
   core::Params params;
   std::vector<std::string> size_params;

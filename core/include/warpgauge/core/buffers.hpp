@@ -19,6 +19,7 @@ namespace detail {
 
 /// An element type as the harness knows it. A function that the type does not allow is null.
 struct ElementInfo {
+  /// A `bfloat` trades precision for range: bfloat16, and float8 with five bits of exponent.
   enum class Kind { other, boolean, signed_integer, unsigned_integer, floating, bfloat };
 
   std::int64_t bytes = 1;
@@ -32,7 +33,7 @@ struct ElementInfo {
   void (*add)(std::byte* sum, const std::byte* part, std::int64_t size) = nullptr;
 
   bool is_floating() const { return kind == Kind::floating || kind == Kind::bfloat; }
-  /// "f16", "bf16", "f32", "i32", "u8" or "bool". Any other type is named by its size: "b12".
+  /// Such as "f32", "bf16", "e4m3", "u8" or "bool". Any other type is named by its size: "b12".
   std::string name() const;
 };
 

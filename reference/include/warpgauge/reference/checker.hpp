@@ -82,7 +82,7 @@ class Checker {
   }
   void exact_elements(const Elements& got, const void* want);
 
-  /// For integers, half, bfloat16, float and double. A NaN is within no tolerance.
+  /// For integers and every floating-point type. A NaN is within no tolerance.
   template <class T, class U>
   void near(View<T, Host> got, View<U, Host> want, Tolerance tolerance) {
     require_same_size(got.size(), want.size());
@@ -106,9 +106,6 @@ class Checker {
       near_each(got, expectation);
     }
   }
-
-  /// The same for floating-point elements of any two types.
-  void near_elements(const Elements& got, const Elements& want, Tolerance tolerance);
 
   /// `expectation(i)` gives element i's own value and tolerance.
   template <class T, class ExpectationOf>
@@ -149,13 +146,14 @@ class Checker {
     return std::isfinite(expected.value) ? std::abs(got - expected.value) / expected.tolerance
                                          : HUGE_VAL;
   }
+  /// Such as "1.5 within 0.001".
+  static std::string expectation_text(Expectation expected);
 
  private:
   /// Writes the shares of `count` elements, so that a call is not paid for each one.
   using Shares = std::function<void(std::int64_t first, std::int64_t count, double* out)>;
 
   static void require_same_size(std::int64_t got, std::int64_t want);
-  static std::string expectation_text(Expectation expected);
   bool is_poison(const void* element, std::size_t bytes) const;
   void judge_elements(const Elements& got, const Shares& shares,
                       const std::function<std::string(std::int64_t)>& wanted);

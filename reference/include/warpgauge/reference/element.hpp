@@ -14,9 +14,9 @@
 
 namespace warpgauge {
 
-/// half and bfloat16, known by what they do so that this header needs no CUDA.
+/// half, bfloat16 and float8, known by what they do so that this header needs no CUDA.
 template <class T>
-concept ShortFloat = sizeof(T) == 2 && std::is_class_v<T> && requires(T value) {
+concept ShortFloat = sizeof(T) <= 2 && std::is_class_v<T> && requires(T value) {
   static_cast<float>(value);
   T(1.0F);
 };
@@ -25,7 +25,7 @@ concept ShortFloat = sizeof(T) == 2 && std::is_class_v<T> && requires(T value) {
 template <class T>
 concept Number = std::is_arithmetic_v<T> || ShortFloat<T>;
 
-/// Conversions that also work for half and bfloat16.
+/// Conversions that also work for those.
 template <Number T>
 double as_double(const T& value) {
   if constexpr (ShortFloat<T>) {
@@ -50,15 +50,10 @@ double ulp_at(double value) {
   if constexpr (std::is_integral_v<T>) {
     return 1;
   } else {
-    using Bits =
-        std::conditional_t<sizeof(T) == 2, std::uint16_t,
-                           std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
     const T here = from_double<T>(std::abs(value));
-    Bits bits = 0;
-    std::memcpy(&bits, &here, sizeof bits);
-    bits ^= 1;  // a neighbour with the same exponent, so never an infinity
     T neighbour = here;
-    std::memcpy(static_cast<void*>(&neighbour), &bits, sizeof bits);
+    // The lowest bit comes first. That neighbour has the same exponent, so it is no infinity.
+    std::as_writable_bytes(std::span(&neighbour, 1)).front() ^= std::byte{1};
     return std::abs(as_double(neighbour) - as_double(here));
   }
 }
@@ -114,7 +109,7 @@ ElementInfo element_info() {
     info.as_integer = [](const void* at) -> std::int64_t { return *static_cast<const T*>(at); };
   } else if constexpr (Number<T>) {
     info.ulp_at = ulp_at<T>;
-    constexpr double bfloat_step_at_one = 0x1p-7;
+    constexpr double bfloat_step_at_one = sizeof(T) == 1 ? 0x1p-2 : 0x1p-7;
     info.kind = ulp_at<T>(1) == bfloat_step_at_one ? Kind::bfloat : Kind::floating;
   }
   return info;

@@ -9,20 +9,21 @@
 
 namespace warpgauge::bench {
 
-/// The contents of a problem's buffers, on the host. A copy of this object shares their memory.
-struct HostCopies {
+/// The contents of a problem's buffers, where it keeps them. A copy of this object shares their
+/// memory.
+struct Contents {
   RawViews views;
   std::vector<std::shared_ptr<void>> memory;  // behind those views that are not borrowed
 };
 
 /// Room for those of the buffers that `wanted` picks. The others get an empty view.
-HostCopies host_copies(const Problem& problem, bool (BufferSpec::*wanted)() const);
+Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const);
 
 /// Gets a dense copy of the input array at that position, and changes it.
 using ChangeArray = std::function<void(std::size_t position, const Array& dense)>;
 
 /// A copy of the inputs, with each of their arrays changed. Where two overlap, the later one wins.
-HostCopies changed_inputs(const Problem& problem, const RawViews& inputs,
+Contents changed_inputs(const Problem& problem, const RawViews& inputs,
                           const ChangeArray& change);
 
 /// Dense forms of the arrays in the inputs, to be read only.

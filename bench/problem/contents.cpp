@@ -1,30 +1,36 @@
-#include "problem/host_copies.hpp"
+#include "problem/contents.hpp"
 
 namespace warpgauge::bench {
 
-HostCopies host_copies(const Problem& problem, bool (BufferSpec::*wanted)() const) {
-  HostCopies copies{.views = RawViews(problem.buffers.size()), .memory = {}};
+Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const) {
+  Contents copies{.views = RawViews(problem.buffers.size()), .memory = {}};
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
     const BufferSpec& spec = problem.buffers[i];
     if (!(spec.*wanted)()) continue;
-    const std::shared_ptr<std::byte> room = allocate_pageable(spec.bytes());
-    if (spec.has_padding()) MemorySystem::fill(Memory::pageable, room.get(), spec.bytes(), 0);
+    const std::shared_ptr<std::byte> room = allocate_in(problem.kept_in(i), spec.bytes());
+    if (spec.has_padding()) MemorySystem::fill(problem.kept_in(i), room.get(), spec.bytes(), 0);
     copies.views[i] = {room.get(), spec.shape.size};
     copies.memory.push_back(room);
   }
   return copies;
 }
 
-HostCopies changed_inputs(const Problem& problem, const RawViews& inputs,
+Contents changed_inputs(const Problem& problem, const RawViews& inputs,
                           const ChangeArray& change) {
-  HostCopies copies = host_copies(problem, &BufferSpec::is_read);
+  Contents copies = room_for(problem, &BufferSpec::is_read);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const BufferSpec& spec = problem.buffers[i];
-    if (spec.is_read()) copy_on_host({copies.views[i].data, inputs[i].data, spec.bytes()});
+    const Memory memory = problem.kept_in(i);
+    if (spec.is_read()) copy_between(memory, memory, {copies.views[i].data, inputs[i].data, spec.bytes()});
   }
   const Arrays before = problem.input_arrays(inputs);
   const Arrays after = problem.input_arrays(copies.views);
   for (std::size_t i = 0; i < before.size(); ++i) {
+    if (after[i].is_dense()) {
+      store(before[i], after[i]);  // An array that overlaps it may have been changed.
+      change(i, after[i]);
+      continue;
+    }
     const Array dense = dense_copy(before[i]);
     change(i, dense);
     store(dense, after[i]);
@@ -34,9 +40,7 @@ HostCopies changed_inputs(const Problem& problem, const RawViews& inputs,
 
 Arrays dense_inputs(const Problem& problem, const RawViews& inputs) {
   Arrays arrays = problem.input_arrays(inputs);
-  for (Array& array : arrays) {
-    if (!array.is_dense()) array = dense_copy(array);
-  }
+  for (Array& array : arrays) array = densely(array);
   return arrays;
 }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "problem/array.hpp"
+#include "warpgauge/internal/precisions.hpp"
+
+namespace warpgauge::bench {
+
+using core::named_precisions;
+using core::NamedPrecision;
+
+/// An unknown name is a UsageError.
+const NamedPrecision& precision_named(std::string_view name);
+/// The one that arithmetic with that many bits is nearest to, for an output of that type.
+const NamedPrecision& precision_like(double bits, const ElementInfo& output);
+
+/// The significant bits of a floating-point type.
+int bits_of(const ElementInfo& element);
+
+/// What a user allows one output. With neither member set, that is its own type's precision.
+struct Allowance {
+  const NamedPrecision* precision = nullptr;
+  std::optional<Tolerance> tolerance{};
+
+  bool is_default() const { return precision == nullptr && !tolerance; }
+};
+
+/// The typical error that an element may have is the hypotenuse of these two terms.
+struct ErrorBar {
+  double of_yardstick = 0;
+  double of_reference = 0;  // a multiple of the reference's own error there
+};
+
+ErrorBar bar_for(const ElementInfo& output, const NamedPrecision* allowed);
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,86 @@
+#include "problem/changes.hpp"
+
+#include "problem/elementwise.cuh"
+#include "problem/numbers.cuh"
+#include "problem/scans.hpp"
+#include "warpgauge/bench/random.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+struct NudgeEach {
+  Numbers x;
+  Nudge how;
+  ValueRange range;
+  bool may_hold_indices;  // In float8, every value from 8 up is whole.
+
+  __host__ __device__ bool is_in_range(double value) const {
+    return range.low <= value && value <= range.high;
+  }
+
+  __host__ __device__ void operator()(std::int64_t i) const {
+    const double value = x[i];
+    const bool is_whole = may_hold_indices && value == std::floor(value);
+    if (!std::isfinite(value) || (is_whole && !how.breaks_ties)) return;
+    const double unit = 2 * Dice(how.seed + i).unit() - 1;
+    const double move = how.step * (how.breaks_ties ? unit : unit + std::copysign(0.5, unit));
+    if (is_whole && move < 0) return;  // An index would be cut to the one below.
+    if (is_in_range(value + value * move)) return x.set(i, value + value * move);
+    if (is_whole) return;
+    const double back = value - value * move;
+    x.set(i, is_in_range(back) ? back : value - value * std::abs(move));
+  }
+};
+
+}  // namespace
+
+void copy_elements(const Array& from, const Array& to) {
+  const Numbers source(from);
+  const Numbers target(to);
+  const Dimensions source_places(from);
+  const Dimensions target_places(to);
+  for_each_index(to.memory, to.size(), [=] __host__ __device__(std::int64_t i) {
+    target.assign(target_places.index_of(i), source, source_places.index_of(i));
+  });
+}
+
+void shuffle_rows(const Array& array, std::int64_t rows) {
+  const Array copy = dense_copy(array);
+  const Numbers before(copy);
+  const Numbers x(array);
+  const std::int64_t length = array.size() / rows;
+  const Shuffle shuffle(rows);
+  for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
+    x.assign(i, before, shuffle(i / length) * length + i % length);
+  });
+}
+
+void repeat_neighbours(const Array& array, std::int64_t one_in) {
+  const Numbers x(array);
+  for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
+    if (i % one_in == 1) x.assign(i, x, i - 1);
+  });
+}
+
+void stretch_first_half(const Array& array) {
+  const Array copy = dense_copy(array);
+  const Numbers before(copy);
+  const Numbers x(array);
+  for_each_index(array.memory, array.size(),
+                 [=] __host__ __device__(std::int64_t i) { x.assign(i, before, i / 2); });
+}
+
+void scale(const Array& array, double factor) {
+  const Numbers x(array);
+  if (!x.is_floating()) return;
+  for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
+    if (std::isfinite(x[i])) x.set(i, x[i] * factor);
+  });
+}
+
+void nudge(const Array& array, const Nudge& how) {
+  const NudgeEach each{Numbers(array), how, finite_range(array), array.element.bytes > 1};
+  for_each_index(array.memory, array.size(), each);
+}
+
+}  // namespace warpgauge::bench

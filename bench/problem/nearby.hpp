@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "problem/contents.hpp"
+
+namespace warpgauge::bench {
+
+/// How a reference is asked to work: as its author wrote it, with nothing wider than float, or in
+/// double.
+enum class Precision { as_given, in_float, in_double };
+
+/// Returns a reference's outputs, each dense. It throws if it refuses the input or the precision.
+using ReferenceIn = std::function<Arrays(Precision, const RawViews& inputs)>;
+
+/// Nothing if the reference refuses.
+std::optional<Arrays> attempt(const ReferenceIn& reference, Precision precision,
+                              const RawViews& inputs);
+
+/// Makes inputs near a given one. Only arrays that hold fractions move, since whole numbers may be
+/// indices or masks. A number gives the same input each time.
+class NearbyInputs {
+ public:
+  /// `outputs` are the reference's. The memory behind `inputs` must outlive this.
+  NearbyInputs(const Problem& problem, RawViews inputs, const Arrays& outputs);
+
+  bool exist() const { return !movable_.empty(); }
+
+  /// Each element moves by about `step` of its value, which makes every rounding fall afresh.
+  Contents moved(int number) const;
+  double step() const { return step_; }
+
+  /// Each element moves by a few roundings at most. An odd number undoes the moves of the one
+  /// before it, and goes as far the other way.
+  Contents with_ties_broken(int number) const;
+  /// How many of those it takes until every tie has flipped, as good as surely.
+  int enough_for_ties() const;
+
+ private:
+  Contents nudged(int number, const std::function<double(int bits)>& step_for,
+                  bool breaks_ties) const;
+
+  const Problem* problem_;
+  RawViews inputs_;
+  std::vector<std::size_t> movable_;  // positions among the input arrays
+  int fewest_bits_;
+  double step_;
+};
+
+}  // namespace warpgauge::bench

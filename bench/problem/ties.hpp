@@ -1,0 +1,21 @@
+#pragma once
+
+#include "problem/output_errors.hpp"
+
+// An element is a tie if the reference gives it another answer when the inputs move by a few
+// roundings. `nudged` is such an answer. Marks have a byte for each element.
+
+namespace warpgauge::bench {
+
+/// Sets the check's marks to say which elements are far off.
+void mark_far_off(OutputCheck& check);
+bool has_far_off_marks(const OutputCheck& check);
+
+/// Marks as ties the elements that are far off in `nudged`.
+void mark_ties(const OutputCheck& check, const Array& nudged, const Array& ties);
+/// Whether each element that the check has marked as far off is among those.
+bool are_all_ties(const OutputCheck& check, const Array& ties);
+/// Marks as ties those of them whose value `nudged` explains.
+void accept_ties(const OutputCheck& check, const Array& nudged);
+
+}  // namespace warpgauge::bench

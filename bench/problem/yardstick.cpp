@@ -1,0 +1,146 @@
+#include "problem/yardstick.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/stopwatch.hpp"
+#include "problem/case_failure.hpp"
+#include "problem/diagnosis.hpp"
+#include "problem/float_faults.hpp"
+#include "problem/ties.hpp"
+
+namespace warpgauge::bench {
+namespace {
+
+constexpr int inputs_to_sample = 4;
+constexpr int most_inputs_for_ties = 1024;
+constexpr double most_seconds_for_bits = 1;  // A slow reference gets fewer samples for them.
+
+bool is_real(const RightOutput& right) { return right.as_given.element.is_floating(); }
+
+}  // namespace
+
+Yardstick::Yardstick(const Problem& problem, const RawViews& inputs, ReferenceIn reference,
+                     const ReferenceOutputs& outputs)
+    : reference_(std::move(reference)),
+      nearby_(problem, inputs, outputs.as_given),
+      ties_(outputs.as_given.size()) {
+  for (const Array& given : outputs.as_given) rights_.push_back({given, given, given});
+  for (std::size_t i = 0; i < rights_.size(); ++i) {
+    RightOutput& right = rights_[i];
+    right.exact = output_among(i, outputs.in_double).value_or(right.as_given);
+    right.in_float = output_among(i, outputs.in_float).value_or(right.as_given);
+    // Most references widen nothing, and need not be held twice.
+    if (same_contents({right.in_float}, {right.as_given})) right.in_float = right.as_given;
+  }
+}
+
+std::optional<Array> Yardstick::output_among(std::size_t output,
+                                             const std::optional<Arrays>& all) const {
+  if (!all || all->size() != rights_.size()) return std::nullopt;
+  const Array& given = rights_[output].as_given;
+  const Array& found = (*all)[output];
+  const auto is_number = [](const Array& array) { return array.element.as_real != nullptr; };
+  const bool is_comparable = is_number(given) ? is_number(found)
+                                              : found.element.name() == given.element.name();
+  if (!is_comparable || found.extents() != given.extents()) return std::nullopt;
+  return in_memory(found, given.memory);
+}
+
+Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowances,
+                          const Judging& judging) {
+  if (judging.wants_bits && !std::exchange(has_sampled_for_bits_, true)) {
+    sample(most_seconds_for_bits);
+  }
+  Accuracy accuracy;
+  std::vector<std::string> faults;
+  Cause cause = Cause::wrong_value;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    OutputCheck check = check_of(i, got[i], allowances[i]);
+    check.poison = judging.poison;
+    OutputErrors errors = errors_of(check);
+    const bool may_tie = !check.allowance.tolerance && (is_real(rights_[i]) || !judging.keeps_ties);
+    if (errors.far_off > 0 && may_tie && excuse_ties(i, check)) errors = measure_errors(check);
+    if (errors.passed()) {
+      accuracy.include({errors.error_share, errors.tolerance, errors.bits,
+                        precision_like(errors.bits, got[i].element).name});
+      continue;
+    }
+    const Finding finding = find_wrong_elements(check);
+    if (faults.empty() && finding.unwritten.count > 0) cause = Cause::unwritten;
+    faults.push_back(diagnose(finding, got[i].spec(Role::output)) +
+                     (finding.unwritten.count > 0 ? "" : precision_hint(check, errors)));
+  }
+  if (!faults.empty()) throw WrongResult(first_few(std::move(faults)), cause);
+  return accuracy;
+}
+
+bool Yardstick::passes(std::size_t output, const Array& got, const Allowance& allowance) {
+  return errors_of(check_of(output, got, allowance)).passed();
+}
+
+OutputCheck Yardstick::check_of(std::size_t output, const Array& got,
+                                const Allowance& allowance) const {
+  return {in_memory(got, rights_[output].as_given.memory), &rights_[output], allowance};
+}
+
+OutputErrors Yardstick::errors_of(const OutputCheck& check) {
+  const OutputErrors errors = measure_errors(check);
+  const bool could_change =
+      is_real(*check.right) && !check.allowance.tolerance && !check.right->has_no_samples_to_come;
+  if (errors.passed() || !could_change) return errors;
+  sample(HUGE_VAL);
+  return measure_errors(check);
+}
+
+void Yardstick::sample(double most_seconds) {
+  const Stopwatch watch;
+  if (!nearby_.exist() || std::ranges::none_of(rights_, is_real)) inputs_tried_ = inputs_to_sample;
+  for (; inputs_tried_ < inputs_to_sample && watch.seconds() < most_seconds; ++inputs_tried_) {
+    const Contents inputs = nearby_.moved(inputs_tried_);
+    const std::optional<Arrays> exact = attempt(reference_, Precision::in_double, inputs.views);
+    if (!exact) continue;
+    const std::optional<Arrays> rough = attempt(reference_, Precision::in_float, inputs.views);
+    for (std::size_t i = 0; i < rights_.size(); ++i) {
+      const std::optional<Array> there = output_among(i, exact);
+      if (!there || !is_real(rights_[i])) continue;
+      rights_[i].add_sample(*there, output_among(i, rough).value_or(*there), nearby_.step());
+    }
+  }
+  for (RightOutput& right : rights_) right.has_no_samples_to_come = inputs_tried_ == inputs_to_sample;
+}
+
+std::optional<Array> Yardstick::with_ties_broken(std::size_t output, int number) const {
+  const Contents inputs = nearby_.with_ties_broken(number);
+  return output_among(output, attempt(reference_, Precision::as_given, inputs.views));
+}
+
+bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
+  if (!nearby_.exist()) return false;
+  KnownTies& known = ties_[output];
+  if (known.accepted.owner && same_contents({known.accepted}, {check.got})) {
+    check.marks = known.accepted_marks;
+    return true;
+  }
+
+  mark_far_off(check);
+  if (!known.marks.owner) {
+    known.marks = zeros_like(check.marks, check.marks.element);
+    for (int number = 0; number < nearby_.enough_for_ties(); ++number) {
+      if (const auto nudged = with_ties_broken(output, number)) mark_ties(check, *nudged, known.marks);
+    }
+  }
+  // This spares a wrong variant the long search below.
+  if (!are_all_ties(check, known.marks)) return false;
+
+  for (int number = 0; number < most_inputs_for_ties; ++number) {
+    if (const auto nudged = with_ties_broken(output, number)) accept_ties(check, *nudged);
+    if (has_far_off_marks(check)) continue;
+    known.accepted = dense_copy(check.got);
+    known.accepted_marks = check.marks;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace warpgauge::bench

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+
+#include "problem/answer.hpp"
+#include "problem/nearby.hpp"
+#include "problem/output_errors.hpp"
+
+namespace warpgauge::bench {
+
+/// A reference's outputs for one input, in each Precision. One of another shape than `as_given`
+/// counts as missing, and that one stands in.
+struct ReferenceOutputs {
+  Arrays as_given;
+  Arrays in_float;
+  Arrays in_double;
+};
+
+/// Judges each element of each output by how far its exact value moves when the inputs move, and by
+/// the error that the reference itself makes there. The reference only runs on nearby inputs once
+/// that could change a verdict, or a row needs its bits.
+class Yardstick {
+ public:
+  /// The memory behind `inputs` and `outputs` must outlive it.
+  Yardstick(const Problem& problem, const RawViews& inputs, ReferenceIn reference,
+            const ReferenceOutputs& outputs);
+
+  /// Throws WrongResult unless each output is within its allowance. They are dense, have the
+  /// reference's shapes, and are floating-point where the reference's are.
+  Accuracy check(const Arrays& got, std::span<const Allowance> allowances, const Judging& judging);
+  /// Whether that output passes, with no regard for ties.
+  bool passes(std::size_t output, const Array& got, const Allowance& allowance);
+
+ private:
+  struct KnownTies {
+    Array marks{};     // of the elements that flip
+    Array accepted{};  // the latest output that passed because of them
+    Array accepted_marks{};
+  };
+
+  OutputCheck check_of(std::size_t output, const Array& got, const Allowance& allowance) const;
+  OutputErrors errors_of(const OutputCheck& check);
+  void sample(double most_seconds);
+  /// The output among those that the reference returned, if it is fit to compare.
+  std::optional<Array> output_among(std::size_t output, const std::optional<Arrays>& all) const;
+  std::optional<Array> with_ties_broken(std::size_t output, int number) const;
+  /// Marks the elements that are far off but have a tie's other answer. Returns whether all do.
+  bool excuse_ties(std::size_t output, OutputCheck& check);
+
+  ReferenceIn reference_;
+  NearbyInputs nearby_;
+  std::vector<RightOutput> rights_;
+  std::vector<KnownTies> ties_;
+  int inputs_tried_ = 0;
+  bool has_sampled_for_bits_ = false;
+};
+
+}  // namespace warpgauge::bench
