@@ -92,16 +92,19 @@ class ComparisonRun {
       std::size_t paths_done = 0;
       try {
         std::optional<ArrayRunner> runner;
-        if (!lasting_fault(session_)) runner.emplace(session_, framework_, contest, comparison_.poll);
+        if (!lasting_fault(session_))
+          runner.emplace(session_, framework_, contest, comparison_.poll);
         for (; paths_done < cases.size(); ++paths_done) run_path(runner, cases[paths_done]);
       } catch (const Interrupted&) {
         throw;
       } catch (const std::exception& trouble) {
         troubles.push_back(std::current_exception());
-        for (const auto& rivals : cases | std::views::drop(paths_done)) fail_unchecked(rivals, trouble);
+        for (const auto& rivals : cases | std::views::drop(paths_done))
+          fail_unchecked(rivals, trouble);
       }
     }
-    if (results_.rows.empty() && !troubles.empty() && troubles.size() == comparison_.contests.size()) {
+    if (results_.rows.empty() && !troubles.empty() &&
+        troubles.size() == comparison_.contests.size()) {
       std::rethrow_exception(troubles.front());
     }
   }

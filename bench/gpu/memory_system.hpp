@@ -66,8 +66,8 @@ class MemorySystem {
   bool exact() const { return exact_; }
   /// Under a profiler, the harness launches no kernels of its own.
   bool instrumented() const { return instrumented_; }
-  /// Where the checks keep their copies of arrays that a caller has in `memory`. That is the GPU for
-  /// those that live there, if it has room for all that is worked out from so many elements.
+  /// Where the checks keep their copies of arrays that a caller has in `memory`. That is the GPU
+  /// for those that live there, if it has room for all that is worked out from so many elements.
   Memory place_for_checks(Memory memory, std::int64_t elements) const;
   int device() const { return device_; }
   /// Which edge the guarded buffers have that are made in this kind of memory from now on.

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "problem/fingerprint.hpp"
 #include "problem/contents.hpp"
+#include "problem/fingerprint.hpp"
 
 namespace warpgauge::bench {
 namespace {

@@ -191,7 +191,7 @@ class WorkloadPlanner {
     // The host holds two inputs with their answers, and what the variant gave.
     const std::int64_t bytes = total_bytes(problem);
     made.device_bytes = pipelining::least_device_bytes(problem.layout(), path);
-    made.host_bytes = (path.is_resident() ? 3 : 4) * bytes;
+    made.host_bytes = (path.is_resident() ? 3 : 4) * bytes + 2 * yardstick_bytes(problem);
     if (is_large(job.stress)) made.host_bytes = 0;  // Only the worker can tell what these need.
     const double bytes_per_second = path.is_resident() ? 4e9 : 1e9;
     made.seconds = (verifying() ? 0.002 : 0.03) + static_cast<double>(bytes) / bytes_per_second;

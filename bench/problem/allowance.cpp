@@ -37,7 +37,8 @@ ErrorBar bar_for(const ElementInfo& output, const NamedPrecision* allowed) {
   const int bits = std::max(bits_of(output), precision_named("bf16").bits);
   // Tensor cores may cut float32 to TF32 where the reference rounds it, which triples the error.
   ErrorBar bar{share_for(bits, 0.85), holds_sums(bits) ? 3.5 : 2};
-  if (allowed != nullptr) bar.of_yardstick = std::max(bar.of_yardstick, share_for(allowed->bits, 2));
+  if (allowed != nullptr)
+    bar.of_yardstick = std::max(bar.of_yardstick, share_for(allowed->bits, 2));
   return bar;
 }
 

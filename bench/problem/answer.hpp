@@ -19,9 +19,9 @@ struct Judging {
 
 /// How near right outputs came to the answer.
 struct Accuracy {
-  double error_share = 0;  // the largest error, as a share of its tolerance
-  double tolerance = 0;    // the typical error that a derived tolerance allowed
-  double bits = 0;         // of the arithmetic behind them; zero if that is not known
+  double error_share = 0;        // the largest error, as a share of its tolerance
+  double tolerance = 0;          // the typical error that a derived tolerance allowed
+  double bits = 0;               // of the arithmetic behind them; zero if that is not known
   std::string_view precision{};  // the name of the one that those are like
 
   /// Keeps the worse of each figure.
@@ -35,8 +35,8 @@ class Answer {
 
   /// Dense, and in the memory where a variant's are best compared with them.
   virtual const Arrays& outputs() const = 0;
-  /// Throws a UsageError if a user's own tolerance or check, or their reference, leaves a verdict on
-  /// this input without meaning.
+  /// Throws a UsageError if a user's own tolerance or check, or their reference, leaves a verdict
+  /// on this input without meaning.
   virtual void require_sound_check() {}
   /// Throws WrongResult unless these dense copies of a variant's outputs are right.
   virtual Accuracy check(const Arrays& got, const Judging& judging) = 0;

@@ -42,9 +42,10 @@ Array empty_in(Memory memory, const Array& array, const ElementInfo& element) {
 }  // namespace
 
 ElementInfo element_type(ElementInfo::Kind kind, std::int64_t bytes) {
-  static const auto known = element_infos<bool, std::int8_t, std::int16_t, std::int32_t,
-                                          std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t,
-                                          std::uint64_t, __nv_fp8_e4m3, __nv_fp8_e5m2, __half, __nv_bfloat16, float, double>();
+  static const auto known =
+      element_infos<bool, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t,
+                    std::uint16_t, std::uint32_t, std::uint64_t, __nv_fp8_e4m3, __nv_fp8_e5m2,
+                    __half, __nv_bfloat16, float, double>();
   for (const ElementInfo& element : known) {
     if (element.kind == kind && element.bytes == bytes) return element;
   }
@@ -130,7 +131,8 @@ double total_bytes(const Arrays& arrays) {
 }
 
 std::shared_ptr<std::byte> allocate_in(Memory memory, std::int64_t bytes) {
-  return memory == Memory::device ? allocate_device(std::max<std::int64_t>(bytes, 1)) : allocate_pageable(bytes);
+  return memory == Memory::device ? allocate_device(std::max<std::int64_t>(bytes, 1))
+                                  : allocate_pageable(bytes);
 }
 
 Array empty_copy(const Array& array, const ElementInfo& element) {

@@ -46,7 +46,8 @@ bool is_nonzero(const Array& output) {
 
 ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
     : problem_(&problem), inputs_(std::move(inputs)) {
-  const Arrays returned = problem.task().reference(problem.arguments_for(inputs_), Precision::as_given);
+  const Arrays returned =
+      problem.task().reference(problem.arguments_for(inputs_), Precision::as_given);
   for (const Array& output : returned) returned_in_.push_back(output.memory);
   given_ = problem.kept(returned);
 }
@@ -59,16 +60,17 @@ void ArrayAnswer::require_sound_check() {
     if (allowed[i].is_default() || !is_nonzero(output)) continue;
     if (!yardstick().passes(i, zeros_like(output, output.element), allowed[i])) continue;
     const ValueRange range = finite_range(output);
-    throw UsageError(
-        fmt::format("the tolerance would pass zeros for {}, whose values are from {:.3g} to {:.3g}. "
-                    "Give that output a smaller one, or none",
-                    output.name, range.low, range.high));
+    throw UsageError(fmt::format(
+        "the tolerance would pass zeros for {}, whose values are from {:.3g} to {:.3g}. "
+        "Give that output a smaller one, or none",
+        output.name, range.low, range.high));
   }
   // A random reference would show so much error of its own that anything passed.
   constexpr double more_than_atomics_differ = 1.0 / 16;
   if (derives_tolerance() && differs_on(inputs_, more_than_atomics_differ)) {
     throw UsageError(
-        "the reference gives another answer each time, so no tolerance can be derived from it. Seed "
+        "the reference gives another answer each time, so no tolerance can be derived from it. "
+        "Seed "
         "it and the variants alike, or give a check of your own");
   }
 }
@@ -86,8 +88,8 @@ std::vector<Allowance> ArrayAnswer::allowances() const {
   const std::vector<Allowance>& given = problem_->task().allowances;
   if (given.size() == 1) return {given_.size(), given.front()};
   if (given.size() == given_.size()) return given;
-  throw UsageError(fmt::format("there are {} tolerances, but the reference returns {}", given.size(),
-                               shapes_text(given_)));
+  throw UsageError(fmt::format("there are {} tolerances, but the reference returns {}",
+                               given.size(), shapes_text(given_)));
 }
 
 bool ArrayAnswer::derives_tolerance() const {
@@ -146,20 +148,23 @@ std::optional<std::string> ArrayAnswer::objection_to(const Arrays& got) const {
     }
     return copies;
   };
-  return problem_->task().check(as_returned(got), as_returned(given_), problem_->arguments_for(inputs_));
+  return problem_->task().check(as_returned(got), as_returned(given_),
+                                problem_->arguments_for(inputs_));
 }
 
 Accuracy ArrayAnswer::check(const Arrays& got, const Judging& judging) {
   require_like_answer(got);
   if (problem_->task().check) {
-    if (const auto objection = objection_to(got)) throw WrongResult("the check failed: " + *objection);
+    if (const auto objection = objection_to(got))
+      throw WrongResult("the check failed: " + *objection);
     return {};
   }
   std::vector<Allowance> allowed = allowances();
   // A double cannot be more precise than the floats that it came from.
   const NamedPrecision& single = precision_named("f32");
   if (fewest_bits_among(problem_->task().inputs).value_or(INT_MAX) <= single.bits) {
-    for (Allowance& each : allowed) each.precision = each.precision != nullptr ? each.precision : &single;
+    for (Allowance& each : allowed)
+      each.precision = each.precision != nullptr ? each.precision : &single;
   }
   return yardstick().check(got, allowed, judging);
 }
@@ -167,7 +172,8 @@ Accuracy ArrayAnswer::check(const Arrays& got, const Judging& judging) {
 void ArrayAnswer::check_finite(const Arrays& got, const Judging& judging) {
   require_like_answer(got);
   const std::optional<Arrays> in_double = outputs_in(Precision::in_double);
-  require_finite(got, in_double && same_shapes(*in_double, got) ? *in_double : given_, judging.poison);
+  require_finite(got, in_double && same_shapes(*in_double, got) ? *in_double : given_,
+                 judging.poison);
 }
 
 Traffic ArrayAnswer::traffic(const Arrays& got) const {

@@ -89,7 +89,7 @@ Contents ArrayProblem::callers_inputs() const {
   Contents inputs = room_for(*this, &BufferSpec::is_read);
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     memory_->transfer(kept_in(i), homes[i].memory.value_or(Memory::device),
-                  {inputs.views[i].data, sources_[i].bytes.data(), buffers[i].bytes()});
+                      {inputs.views[i].data, sources_[i].bytes.data(), buffers[i].bytes()});
   }
   return inputs;
 }
@@ -135,7 +135,8 @@ Arrays ArrayProblem::kept(const Arrays& returned) const {
   for (const Array& output : returned) elements += output.size();
   Arrays copies;
   for (const Array& output : returned) {
-    copies.push_back(snapshot(*memory_, output, memory_->place_for_checks(output.memory, elements)));
+    copies.push_back(
+        snapshot(*memory_, output, memory_->place_for_checks(output.memory, elements)));
   }
   return copies;
 }

@@ -23,8 +23,10 @@ struct ArrayTask {
   std::function<Arrays(const ArgumentCopies&, Precision)> reference;
   std::vector<Allowance> allowances{Allowance{}};  // one for all outputs, or one for each
   /// If set, it takes the place of those. It returns what it has against a variant's outputs.
-  std::function<std::optional<std::string>(const Arrays& got, const Arrays& want, const ArgumentCopies&)> check{};
-  std::optional<double> bytes{};         // by default, those of the inputs and outputs
+  std::function<std::optional<std::string>(const Arrays& got, const Arrays& want,
+                                           const ArgumentCopies&)>
+      check{};
+  std::optional<double> bytes{};  // by default, those of the inputs and outputs
   double flops = 0;
   std::string arithmetic{};  // by default, the first floating-point input's type
 };

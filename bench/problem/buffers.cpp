@@ -39,7 +39,8 @@ void Buffers::load(const RawViews& inputs) {
       pristine_[i] = system_->allocate(memory_, buffers_[i].bytes());
     }
     std::byte* target = role == Role::in_out ? pristine_[i].get() : buffers_[i].data();
-    system_->transfer(buffers_[i].memory(), problem_->kept_in(i), {target, inputs[i].data, buffers_[i].bytes()});
+    system_->transfer(buffers_[i].memory(), problem_->kept_in(i),
+                      {target, inputs[i].data, buffers_[i].bytes()});
   }
 }
 

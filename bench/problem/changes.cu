@@ -1,5 +1,4 @@
 #include "problem/changes.hpp"
-
 #include "problem/elementwise.cuh"
 #include "problem/numbers.cuh"
 #include "problem/scans.hpp"

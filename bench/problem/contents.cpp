@@ -15,13 +15,13 @@ Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const) {
   return copies;
 }
 
-Contents changed_inputs(const Problem& problem, const RawViews& inputs,
-                          const ChangeArray& change) {
+Contents changed_inputs(const Problem& problem, const RawViews& inputs, const ChangeArray& change) {
   Contents copies = room_for(problem, &BufferSpec::is_read);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const BufferSpec& spec = problem.buffers[i];
     const Memory memory = problem.kept_in(i);
-    if (spec.is_read()) copy_between(memory, memory, {copies.views[i].data, inputs[i].data, spec.bytes()});
+    if (spec.is_read())
+      copy_between(memory, memory, {copies.views[i].data, inputs[i].data, spec.bytes()});
   }
   const Arrays before = problem.input_arrays(inputs);
   const Arrays after = problem.input_arrays(copies.views);

@@ -23,8 +23,7 @@ Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const);
 using ChangeArray = std::function<void(std::size_t position, const Array& dense)>;
 
 /// A copy of the inputs, with each of their arrays changed. Where two overlap, the later one wins.
-Contents changed_inputs(const Problem& problem, const RawViews& inputs,
-                          const ChangeArray& change);
+Contents changed_inputs(const Problem& problem, const RawViews& inputs, const ChangeArray& change);
 
 /// Dense forms of the arrays in the inputs, to be read only.
 Arrays dense_inputs(const Problem& problem, const RawViews& inputs);

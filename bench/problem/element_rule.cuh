@@ -142,7 +142,8 @@ class ElementRule {
       if (extent < shortest) continue;
       const std::int64_t here = i / stride % extent;
       int lead = 0;
-      for (std::int64_t at = here < reach ? 0 : here - reach; at < extent && at <= here + reach; ++at) {
+      for (std::int64_t at = here < reach ? 0 : here - reach; at < extent && at <= here + reach;
+           ++at) {
         const std::int64_t j = i + (at - here) * stride;
         if (j == i || !(yardstick(j) > 0 && yardstick(j) < HUGE_VAL)) continue;
         const double moves = lacks_spread_ ? std::abs(exact[j]) : spread(j);

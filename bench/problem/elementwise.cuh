@@ -37,7 +37,8 @@ struct Add {
 };
 
 template <class Sum, class Term>
-__global__ void __launch_bounds__(threads) sum_each_block(std::int64_t count, Term term, Sum* sums) {
+__global__ void __launch_bounds__(threads)
+    sum_each_block(std::int64_t count, Term term, Sum* sums) {
   Sum sum{};
   const std::int64_t step = std::int64_t{gridDim.x} * threads;
   for (std::int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += step) sum += term(i);

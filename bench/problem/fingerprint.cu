@@ -1,8 +1,7 @@
-#include "problem/fingerprint.hpp"
-
 #include <cstring>
 
 #include "problem/elementwise.cuh"
+#include "problem/fingerprint.hpp"
 #include "warpgauge/bench/random.hpp"
 
 namespace warpgauge::bench {
@@ -42,7 +41,8 @@ struct HashOfWord {
 /// `position` is the array's among those that are hashed together.
 std::uint64_t hash_of(const Array& array, std::size_t position, bool was_poisoned) {
   const HashOfWord hash{array.data, array.bytes(), was_poisoned};
-  return sum_over<std::uint64_t>(array.memory, ceil_div(array.bytes(), 8), hash) * (2 * position + 1);
+  return sum_over<std::uint64_t>(array.memory, ceil_div(array.bytes(), 8), hash) *
+         (2 * position + 1);
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ void require_finite(const Arrays& got, const Arrays& want, std::optional<unsigne
   for (std::size_t i = 0; i < got.size(); ++i) {
     if (!got[i].element.is_floating() || !want[i].element.is_floating()) continue;
     const RightOutput right{want[i], want[i], want[i]};
-    const Finding finding =
-        find_overflows({.got = in_memory(got[i], want[i].memory), .right = &right, .poison = poison});
+    const Finding finding = find_overflows(
+        {.got = in_memory(got[i], want[i].memory), .right = &right, .poison = poison});
     if (finding.wrong.count > 0) throw WrongResult(diagnose(finding, got[i].spec(Role::output)));
   }
 }
@@ -44,7 +44,8 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
     relaxed.allowance.precision = &precision;
     if (precision.name == twin_to_skip || !measure_errors(relaxed).passed()) continue;
     return fmt::format(
-        ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. If "
+        ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. "
+        "If "
         "that precision is meant, allow it with tolerance = \"{}\"",
         precision.title, errors.bits, precision.name);
   }

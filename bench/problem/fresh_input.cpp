@@ -133,9 +133,8 @@ std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
   std::vector<Dataset> found;
   if (std::optional<Dataset> gentle = with_structure_kept(first))
     found.push_back(std::move(*gentle));
-  const bool tells_enough =
-      !found.empty() &&
-      answers_differ_clearly(found[0].answer().outputs(), first.answer().outputs());
+  const bool tells_enough = !found.empty() && answers_differ_clearly(found[0].answer().outputs(),
+                                                                     first.answer().outputs());
 
   if (tells_enough && may_move_segments(dense_inputs(first.problem(), first.inputs())))
     return found;

@@ -1,7 +1,6 @@
-#include "problem/output_errors.hpp"
-
 #include "problem/element_rule.cuh"
 #include "problem/elementwise.cuh"
+#include "problem/output_errors.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -182,7 +181,8 @@ OutputErrors measure_errors(const OutputCheck& check) {
   constexpr double fewest_to_fit = 8;
   constexpr double nearly_all = 0.9;
   const double slope = sums.error_by_value / sums.value_squares;
-  if (sums.count >= fewest_to_fit && slope * sums.error_by_value > nearly_all * sums.error_squares) {
+  if (sums.count >= fewest_to_fit &&
+      slope * sums.error_by_value > nearly_all * sums.error_squares) {
     errors.factor = 1 + slope;
   }
   return errors;

@@ -37,11 +37,11 @@ struct OutputCheck {
 };
 
 struct OutputErrors {
-  std::int64_t far_off = 0;  // elements that are wrong by themselves
+  std::int64_t far_off = 0;    // elements that are wrong by themselves
   bool fail_together = false;  // Their root mean square is too large.
-  double error_share = 0;    // over 1 if the output fails
-  double tolerance = 0;      // the mean of what its elements are allowed
-  double bits = 0;           // zero if no element tells
+  double error_share = 0;      // over 1 if the output fails
+  double tolerance = 0;        // the mean of what its elements are allowed
+  double bits = 0;             // zero if no element tells
   /// Set if nearly all of the error is that the values are this many times the right ones.
   std::optional<double> factor{};
 

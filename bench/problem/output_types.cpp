@@ -14,7 +14,8 @@ namespace {
 int bits_of_largest(const Arrays& inputs) {
   std::pair<std::int64_t, int> largest{-1, precision_named("f32").bits};
   for (const Array& input : inputs) {
-    if (input.element.is_floating()) largest = std::max(largest, {input.size(), bits_of(input.element)});
+    if (input.element.is_floating())
+      largest = std::max(largest, {input.size(), bits_of(input.element)});
   }
   return largest.second;
 }

@@ -1,7 +1,6 @@
-#include "problem/scans.hpp"
-
 #include "problem/elementwise.cuh"
 #include "problem/numbers.cuh"
+#include "problem/scans.hpp"
 
 namespace warpgauge::bench {
 namespace {

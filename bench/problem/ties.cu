@@ -1,7 +1,6 @@
-#include "problem/ties.hpp"
-
 #include "problem/element_rule.cuh"
 #include "problem/elementwise.cuh"
+#include "problem/ties.hpp"
 
 namespace warpgauge::bench {
 namespace {

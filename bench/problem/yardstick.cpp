@@ -41,8 +41,8 @@ std::optional<Array> Yardstick::output_among(std::size_t output,
   const Array& given = rights_[output].as_given;
   const Array& found = (*all)[output];
   const auto is_number = [](const Array& array) { return array.element.as_real != nullptr; };
-  const bool is_comparable = is_number(given) ? is_number(found)
-                                              : found.element.name() == given.element.name();
+  const bool is_comparable =
+      is_number(given) ? is_number(found) : found.element.name() == given.element.name();
   if (!is_comparable || found.extents() != given.extents()) return std::nullopt;
   return in_memory(found, given.memory);
 }
@@ -107,7 +107,8 @@ void Yardstick::sample(double most_seconds) {
       rights_[i].add_sample(*there, output_among(i, rough).value_or(*there), nearby_.step());
     }
   }
-  for (RightOutput& right : rights_) right.has_no_samples_to_come = inputs_tried_ == inputs_to_sample;
+  for (RightOutput& right : rights_)
+    right.has_no_samples_to_come = inputs_tried_ == inputs_to_sample;
 }
 
 std::optional<Array> Yardstick::with_ties_broken(std::size_t output, int number) const {
@@ -127,7 +128,8 @@ bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
   if (!known.marks.owner) {
     known.marks = zeros_like(check.marks, check.marks.element);
     for (int number = 0; number < nearby_.enough_for_ties(); ++number) {
-      if (const auto nudged = with_ties_broken(output, number)) mark_ties(check, *nudged, known.marks);
+      if (const auto nudged = with_ties_broken(output, number))
+        mark_ties(check, *nudged, known.marks);
     }
   }
   // This spares a wrong variant the long search below.

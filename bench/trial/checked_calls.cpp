@@ -97,7 +97,8 @@ std::optional<WrongResult> CheckedCalls::mistake_in(const Arrays& outputs) {
       is_first && session().settings().mode == Mode::time && !session().instrumented();
   try {
     inspector.check_inputs(*path_, *data_);
-    const Accuracy found = inspector.check_outputs(*path_, outputs, *data_, {.poison = poison_, .wants_bits = wants_bits});
+    const Accuracy found = inspector.check_outputs(*path_, outputs, *data_,
+                                                   {.poison = poison_, .wants_bits = wants_bits});
     accuracy_.include(is_first ? found : Accuracy{found.error_share});
   } catch (const WrongResult& wrong) {
     return wrong;

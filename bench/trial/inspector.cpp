@@ -16,7 +16,8 @@ constexpr std::int64_t readback_bytes = 256 << 20;
 
 }  // namespace
 
-Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data, Judging judging) {
+Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
+                                  Judging judging) {
   const bool is_magnified = data.demand() == Demand::finite;
   if (const auto overrun = path.overrun()) {
     // A kernel may index with its input, and so rely on the range that the generator has.

@@ -31,11 +31,11 @@ double growth(const WorkloadProblem& pilot, const WorkloadProblem& large) {
 }  // namespace
 
 void require_host_memory(const WorkloadProblem& problem, const Inventory& inventory) {
-  // An output is held as the reference's, as the variant's, and perhaps in the reference's float.
-  const int copies = problem.derives_tolerance ? 3 : 2;
-  std::int64_t bytes = inventory.shares_memory ? total_bytes(problem) : 0;
+  // An output is held as the reference's and as the variant's.
+  std::int64_t bytes =
+      yardstick_bytes(problem) + (inventory.shares_memory ? total_bytes(problem) : 0);
   for (const BufferSpec& spec : problem.buffers) {
-    bytes += spec.bytes() * ((spec.is_read() ? 1 : 0) + (spec.is_written() ? copies : 0));
+    bytes += spec.bytes() * ((spec.is_read() ? 1 : 0) + (spec.is_written() ? 2 : 0));
   }
   if (bytes <= inventory.free_host_bytes) return;
   throw CaseFailure(

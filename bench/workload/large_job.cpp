@@ -51,7 +51,8 @@ class LargeAnswer {
       const std::int64_t first = std::max(tile_->items, last_start * number / tiles_checked);
       bring_to_start(*tile_, first, path.caller());
       try {
-        share = std::max(share, inspector.check_outputs(path, path.outputs(), *data_, {poison}).error_share);
+        share = std::max(
+            share, inspector.check_outputs(path, path.outputs(), *data_, {poison}).error_share);
       } catch (const WrongResult& wrong) {
         throw WrongResult(
             fmt::format("items {}..{} repeat the input of the first {}, and as those: {}", first,

@@ -62,6 +62,17 @@ std::int64_t total_bytes(const Problem& problem) {
   return bytes;
 }
 
+std::int64_t yardstick_bytes(const WorkloadProblem& problem) {
+  if (!problem.derives_tolerance) return 0;
+  // There is a nearby input. An output is held in float, twice for that input, and as two doubles.
+  std::int64_t bytes = 0;
+  for (const BufferSpec& buffer : problem.buffers) {
+    if (buffer.is_read()) bytes += buffer.bytes();
+    if (buffer.is_written()) bytes += 3 * buffer.bytes() + 16 * buffer.shape.size;
+  }
+  return bytes;
+}
+
 std::int64_t most_elements(const WorkloadProblem& problem) {
   std::int64_t most = 0;
   for (const BufferSpec& buffer : problem.buffers) {

@@ -30,6 +30,9 @@ std::int64_t size_of(const core::Params& params, const std::string& name);
 
 std::int64_t total_bytes(const Problem& problem);
 
+/// The host memory that deriving the tolerance takes for one input, or zero if none is derived.
+std::int64_t yardstick_bytes(const WorkloadProblem& problem);
+
 /// The length of the largest buffer. A struct counts as its members, since kernels index them so.
 std::int64_t most_elements(const WorkloadProblem& problem);
 

@@ -65,7 +65,9 @@ class Output {
   RawView view_;
 };
 
-double least_normal(const BufferSpec& spec) { return spec.element.ulp_at(0) / spec.element.ulp_at(1); }
+double least_normal(const BufferSpec& spec) {
+  return spec.element.ulp_at(0) / spec.element.ulp_at(1);
+}
 
 void write_zeros(const BufferSpec& spec, RawView view) {
   std::memset(view.data, 0, view.size * spec.element_bytes);
@@ -143,7 +145,10 @@ constexpr std::array<Spoil, 10> all_spoils{{
     {.name = "a wrong tail", .is_gross = true, .apply = ruin_tail},
     {.name = "a shift by one", .is_gross = true, .apply = shift_by_one},
     {.name = "a swap", .apply = swap_two},
-    {.name = "zeros in the smaller half", .is_gross = true, .needs_floats = true, .apply = zero_smaller_half},
+    {.name = "zeros in the smaller half",
+     .is_gross = true,
+     .needs_floats = true,
+     .apply = zero_smaller_half},
     {.name = "a NaN", .is_gross = true, .needs_floats = true, .apply = write_nan},
     {.name = "rounding to half", .needs_floats = true, .apply = change_each<as_half>},
     {.name = "rounding to TF32", .needs_floats = true, .apply = change_each<as_tf32>},
@@ -180,7 +185,8 @@ bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right) {
     const double value = want.value(i);
     if (!std::isfinite(value)) continue;
     // What has underflowed may as well be zero.
-    const double much = std::abs(value) / 10 + (spec.element.is_floating() ? least_normal(spec) : 0);
+    const double much =
+        std::abs(value) / 10 + (spec.element.is_floating() ? least_normal(spec) : 0);
     if (!(std::abs(got.value(i) - value) <= much)) return true;
   }
   return false;

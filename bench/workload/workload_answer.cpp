@@ -144,8 +144,10 @@ RawViews WorkloadAnswer::views_of(const Arrays& got, const Judging& judging) con
 Accuracy WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
   const WorkloadProblem& problem = *source_.problem;
   if (!judging.precision.empty() && !yardstick_) {
-    throw UsageError(fmt::format("a variant has the tolerance \"{}\", which needs a reference with "
-                                 "a `Real` and no check()", judging.precision));
+    throw UsageError(
+        fmt::format("a variant has the tolerance \"{}\", which needs a reference with "
+                    "a `Real` and no check()",
+                    judging.precision));
   }
   const RawViews views = views_of(got, judging);
   Checker checker(judging.poison);
@@ -165,7 +167,8 @@ Accuracy WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
   if (!yardstick_) return {.error_share = checker.error_share()};
 
   const Arrays outputs = shaped_outputs(problem, {views, {}});
-  const Allowance allowance{judging.precision.empty() ? nullptr : &precision_named(judging.precision)};
+  const Allowance allowance{judging.precision.empty() ? nullptr
+                                                      : &precision_named(judging.precision)};
   return yardstick_->check(outputs, std::vector(outputs.size(), allowance), judging);
 }
 

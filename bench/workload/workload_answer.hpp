@@ -18,7 +18,7 @@ struct WorkloadReference {
 /// Returns the inputs, which it borrows, and the outputs cut to their valid length. Without
 /// `in_double`, a reference that has a `Real` works in float.
 Contents run_reference(const WorkloadReference& source, const RawViews& inputs,
-                         bool in_double = true);
+                       bool in_double = true);
 
 /// Those of the views that a variant writes, each as one row.
 Arrays written_among(const Problem& problem, const RawViews& views);

@@ -97,7 +97,8 @@ nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& own
 nb::list to_blocks(const Arrays& dense, int device) {
   nb::list blocks;
   for (const Array& array : dense) {
-    blocks.append(nb::make_tuple(to_block(array.footprint(), array.owner, array.memory, device), array.extents()));
+    blocks.append(nb::make_tuple(to_block(array.footprint(), array.owner, array.memory, device),
+                                 array.extents()));
   }
   return blocks;
 }

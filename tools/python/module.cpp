@@ -90,14 +90,19 @@ class PythonComparison : public ArrayComparison {
       return held->attr("rebuilt")(to_places(copies, inputs, gpu));
     };
     ArrayContest contest{title,
-                         {inputs, calling_reference(share(judge), rebuild), allowances_, {}, bytes,
-                          flops, arithmetic}};
-    if (nb::cast<bool>(judge.attr("has_check"))) contest.task.check = calling_check(share(judge), rebuild);
+                         {inputs,
+                          calling_reference(share(judge), rebuild),
+                          allowances_,
+                          {},
+                          bytes,
+                          flops,
+                          arithmetic}};
+    if (nb::cast<bool>(judge.attr("has_check")))
+      contest.task.check = calling_check(share(judge), rebuild);
     for (const auto& [variant, function] : variants) {
       const auto variant_name = nb::cast<std::string>(variant);
-      contest.variants.push_back(
-          {variant_name,
-           binding(variant_name, share(nb::borrow(function)), rebuild, any_is_on_gpu(inputs))});
+      contest.variants.push_back({variant_name, binding(variant_name, share(nb::borrow(function)),
+                                                        rebuild, any_is_on_gpu(inputs))});
     }
     contests.push_back(std::move(contest));
   }
@@ -119,11 +124,13 @@ class PythonComparison : public ArrayComparison {
   static decltype(ArrayTask::reference) calling_reference(const SharedObject& judge,
                                                           const Rebuild& rebuild) {
     return [=](const ArgumentCopies& copies, Precision precision) {
-      return in_python([&] { return to_arrays(judge->attr("answer")(precision, rebuild(copies))); });
+      return in_python(
+          [&] { return to_arrays(judge->attr("answer")(precision, rebuild(copies))); });
     };
   }
 
-  decltype(ArrayTask::check) calling_check(const SharedObject& judge, const Rebuild& rebuild) const {
+  decltype(ArrayTask::check) calling_check(const SharedObject& judge,
+                                           const Rebuild& rebuild) const {
     return [=, gpu = device](const Arrays& got, const Arrays& want, const ArgumentCopies& copies) {
       return in_python([&] {
         return nb::cast<std::optional<std::string>>(
@@ -132,8 +139,8 @@ class PythonComparison : public ArrayComparison {
     };
   }
 
-  decltype(ArrayVariant::bind) binding(const std::string& variant, const SharedObject& function, const Rebuild& rebuild,
-                                       bool on_gpu) {
+  decltype(ArrayVariant::bind) binding(const std::string& variant, const SharedObject& function,
+                                       const Rebuild& rebuild, bool on_gpu) {
     return [=, this](const ArgumentCopies& copies) {
       const SharedObject arguments = in_python([&] { return share(rebuild(copies)); });
       return [=, this, is_first = true]() mutable {

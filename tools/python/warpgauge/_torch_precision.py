@@ -35,7 +35,10 @@ def _flag(path: str, exact: Any = None) -> _Switch:
 
 
 def _autocast(device: str) -> list[_Switch]:
-    enabled = partial(torch.is_autocast_enabled, device), partial(torch.set_autocast_enabled, device)
+    enabled = (
+        partial(torch.is_autocast_enabled, device),
+        partial(torch.set_autocast_enabled, device),
+    )
     dtype = partial(torch.get_autocast_dtype, device), partial(torch.set_autocast_dtype, device)
     return [_Switch(*enabled, False), _Switch(*dtype)]
 

@@ -39,7 +39,9 @@ class Dice {
     return z ^ (z >> 31);
   }
   /// In [0, 1).
-  WARPGAUGE_HOST_DEVICE double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
+  WARPGAUGE_HOST_DEVICE double unit() {
+    return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53;
+  }
   /// In [low, high). For hard inputs, `verify` coarsens, scales and shifts these, so draw an index
   /// with `below`.
   double between(double low, double high) {

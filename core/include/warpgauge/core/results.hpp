@@ -61,8 +61,6 @@ struct CaseId {
   Params params{};
   Params tuning{};      // only what --tune set
   std::string input{};  // the file's name, without its folder; empty for generated input
-  double bits = 0;  // that its arithmetic kept; zero unless a tolerance was derived or given
-  std::string precision{};  // what that is like: "f64", "f32", "tf32", "f16", "bf16" or "fp8"
   std::string cache = "cold";
   Params conditions{};  // what else shapes the case: offset, chunk-items, launch, seed
 
@@ -136,14 +134,14 @@ struct Row {
   double tolerance = 0;      // the typical error that a derived tolerance allowed; or zero
   std::int64_t calls_per_sample = 1;  // each sample is still the time of one call
   std::string input_digest{};  // of the data that the input file gave; empty for generated input
-  double bits = 0;  // that its arithmetic kept; zero unless a tolerance was derived or given
-  std::string precision{};  // what that is like: "f64", "f32", "tf32", "f16", "bf16" or "fp8"
+  double bits = 0;             // that its arithmetic kept; zero for exact outputs, or with a check
+  std::string precision{};     // what that is like: "f64", "f32", "tf32", "f16", "bf16" or "fp8"
 };
 
 /// A case that gave a wrong answer or did not finish. It has no time.
 struct Failure {
   CaseId id;
-  std::string status;  // "wrong", "crashed" or "timeout", or "unchecked"
+  std::string status;  // "wrong", "crashed", "timeout" or "unchecked"
   std::string message;
   std::string reproduce{};  // a shell command
   int machine = 0;
