@@ -42,6 +42,7 @@ class ElementRule {
         marks_(reinterpret_cast<const ElementMark*>(check.marks.data)),
         dimensions_(check.got),
         is_real_(check.right->as_given.element.is_floating()),
+        is_half_(check.got.element.name() == "f16"),
         is_given_(check.allowance.tolerance.has_value()),
         lacks_spread_(check.right->samples == 0 && check.right->has_no_samples_to_come),
         given_(check.allowance.tolerance.value_or(Tolerance{})),
@@ -101,11 +102,15 @@ class ElementRule {
   /// tiny yardstick. If those around it excuse its error, it counts as just within the limit.
   __host__ __device__ double share(std::int64_t i) const {
     if (marks_ != nullptr && marks_[i] == ElementMark::tie) return 0;
+    // No arithmetic makes this NaN of float16's, which is also a poison.
+    if (is_half_ && got.is_filled_with(i, 0x7f) && !as_given_.is_filled_with(i, 0x7f))
+      return HUGE_VAL;
     const double found = error(got, i);
     if (found == 0) return 0;
     const double own = found / allowed(i);
     if (!is_pooled() || own <= 1) return own;
-    if (lacks_spread_ && neighbours_allow(i, found)) return 1;
+    // A zero such as x - x does not move, though a kernel may well work it out with roundings.
+    if ((lacks_spread_ || yardstick(i) == 0) && neighbours_allow(i, found)) return 1;
     return own > most_for_one && neighbours_allow(i, found / most_for_one) ? most_for_one : own;
   }
 
@@ -148,7 +153,11 @@ class ElementRule {
         if (j == i || !(yardstick(j) > 0 && yardstick(j) < HUGE_VAL)) continue;
         const double moves = lacks_spread_ ? std::abs(exact[j]) : spread(j);
         const double lent = std::fmax(bar_.of_yardstick * moves, std::fmin(allowed(j), most_lent));
-        lead += found <= lent ? 1 : -1;
+        if (found <= lent) {
+          ++lead;
+        } else if (found > allowed(j)) {
+          --lead;
+        }
       }
       if (lead < 0) return false;
       is_excused = is_excused || lead > 0;
@@ -163,6 +172,7 @@ class ElementRule {
   const ElementMark* marks_;
   Dimensions dimensions_;
   bool is_real_;
+  bool is_half_;
   bool is_given_;
   bool lacks_spread_;  // No input could move, so the neighbours' sizes stand in.
   Tolerance given_;

@@ -59,8 +59,9 @@ TEST_F(Audit, ATightCheckCatchesAllTenFaults) {
 }
 
 TEST_F(Audit, SmallFaultsThatPassAreReportedButNotGross) {
-  const CheckAudit found = audit_of(
-      [](auto got, auto want, Checker& checker) { checker.near(got, want, {.absolute = 1e-5}); });
+  const CheckAudit found = audit_of([](auto got, auto want, Checker& checker) {
+    checker.near(got, want, {.absolute = 1e-7, .relative = 1e-2});
+  });
   EXPECT_TRUE(found.is_sound());
   EXPECT_THAT(passing(found),
               ElementsAre("rounding to half", "rounding to TF32", "a scale of 1.001"));
@@ -71,6 +72,18 @@ TEST_F(Audit, AToleranceThatLetsZerosThroughIsUnsound) {
       [](auto got, auto want, Checker& checker) { checker.near(got, want, {.absolute = 1e-2}); });
   EXPECT_FALSE(found.is_sound());
   EXPECT_THAT(passing(found), Contains("zeros"));
+}
+
+TEST_F(Audit, AToleranceThatSuitsOnlyTheLargestValuesIsUnsound) {
+  const CheckAudit found = audit_of(
+      [](auto got, auto want, Checker& checker) { checker.near(got, want, {.absolute = 6e-4}); });
+  const auto is_gross_and_passed = [&](std::string_view fault) {
+    const SpoiledAnswer& answer = *std::ranges::find(found.answers, fault, &SpoiledAnswer::fault);
+    return answer.is_gross && answer.passed;
+  };
+  EXPECT_FALSE(found.is_sound());
+  EXPECT_FALSE(is_gross_and_passed("zeros"));
+  EXPECT_TRUE(is_gross_and_passed("zeros in the smaller half"));
 }
 
 TEST_F(Audit, ACheckThatSkipsTheTailIsUnsound) {

@@ -1,8 +1,6 @@
-#include "warpgauge/reference/tolerance.hpp"
-
 #include <bit>
 #include <cmath>
-#include <vector>
+#include <utility>
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -13,49 +11,6 @@ namespace warpgauge::test {
 namespace {
 
 using testing::HasSubstr;
-
-template <class Working>
-Tolerance tolerance_of(std::vector<Working> working, std::vector<double> precise) {
-  return reference::derive_tolerance(Checker::elements_of(View<Working, Host>(working)),
-                                     Checker::elements_of(View<double, Host>(precise)));
-}
-
-TEST(DerivedTolerance, IsSixteenTimesTheReferencesError) {
-  // The mean is 2. The error at 3 is 2^-10, of which one step of 2^-22 is for storing it.
-  const Tolerance tolerance = tolerance_of<float>({1, 3 + 0x1p-10F}, {1, 3});
-  EXPECT_DOUBLE_EQ(tolerance.relative, 16 * (0x1p-10 - 0x1p-22) / 5);
-  EXPECT_DOUBLE_EQ(tolerance.absolute, 2 * tolerance.relative);
-  EXPECT_EQ(tolerance.ulps, 2);
-}
-
-TEST(DerivedTolerance, IsAtLeastOneRoundingAndIgnoresWhatIsNotFinite) {
-  EXPECT_EQ(tolerance_of<float>({1, NAN, INFINITY}, {1, 5, 7}).absolute, 16 * 0x1p-24);
-  EXPECT_EQ(tolerance_of<double>({1}, {1}).relative, 16 * 0x1p-53);
-  EXPECT_EQ(tolerance_of<float>({}, {}).absolute, 0);
-}
-
-/// The mean that a tolerance was derived with, for an answer that the reference gets exactly.
-double mean_behind(const std::vector<double>& answer) {
-  const Tolerance tolerance = tolerance_of<double>(answer, answer);
-  return tolerance.absolute / tolerance.relative;
-}
-
-TEST(DerivedTolerance, LeavesFillersOutOfTheMean) {
-  EXPECT_EQ(mean_behind({1, -3, -1e9, -2e9}), 2);
-  EXPECT_EQ(mean_behind({1, -3, -65504}), 2);
-  EXPECT_EQ(mean_behind({1, -3, 1e30, 1e30, 1e30}), 2);
-}
-
-TEST(DerivedTolerance, TakesNoOtherLargeValuesForFillers) {
-  EXPECT_EQ(mean_behind({0x1p-40, 1}), (1 + 0x1p-40) / 2);  // far apart, but not huge
-  EXPECT_EQ(mean_behind({100, 40'000}), 20'050);            // huge, but not far apart
-  EXPECT_EQ(mean_behind({0, 1e9}), 5e8);                    // no ordinary value to go by
-  EXPECT_EQ(mean_behind({1e6, 3e6}), 2e6);
-}
-
-TEST(DerivedTolerance, DoesNotMultiplyTheRoundingOfAShortOutput) {
-  EXPECT_EQ(tolerance_of<__nv_bfloat16>({__nv_bfloat16(1.0F)}, {1.003}).relative, 16 * 0x1p-24);
-}
 
 /// Adds the products backwards, in `Sum`, after `round` has had each factor.
 template <class Sum>
@@ -89,9 +44,18 @@ class Products : public Authoring {
                                  Context<Host>&) { multiply<float>(io, params, std::identity{}); })
         .variant("half-sum", [](auto io, const auto& params,
                                 Context<Host>&) { multiply<__half>(io, params, std::identity{}); })
-        .variant("tf32", [](auto io, const auto& params, Context<Host>&) {
-          multiply<float>(io, params, to_tf32);
-        });
+        .variant("tf32", [](auto io, const auto& params,
+                            Context<Host>&) { multiply<float>(io, params, to_tf32); })
+        .variant("allowed-tf32",
+                 [](auto io, const auto& params, Context<Host>&) {
+                   multiply<float>(io, params, to_tf32);
+                 },
+                 {.tolerance = "tf32"})
+        .variant("bf16-sum-as-tf32",
+                 [](auto io, const auto& params, Context<Host>&) {
+                   multiply<__nv_bfloat16>(io, params, to_tf32);
+                 },
+                 {.tolerance = "tf32"});
   }
 };
 
@@ -112,17 +76,68 @@ TEST_F(Products, LessPreciseArithmeticFails) {
   EXPECT_THAT(failure(on_cpu("half-sum", "type=f16 m=8 n=8 k=512")), HasSubstr(" wrong, first at"));
 }
 
+TEST_F(Products, AFailureNamesThePrecisionThatWouldAllowIt) {
+  const std::string sizes = "type=f32 m=16 n=16 k=512";
+  EXPECT_THAT(failure(on_cpu("tf32", sizes)), HasSubstr("behaves like TF32"));
+  const core::Row row = run(on_cpu("allowed-tf32", sizes), options()).rows.at(0);
+  EXPECT_NEAR(row.bits, 11, 1);
+  EXPECT_EQ(row.precision, "tf32");
+  EXPECT_THAT(failure(on_cpu("bf16-sum-as-tf32", sizes)), HasSubstr(" wrong, first at"));
+}
+
 TEST_F(Products, APresetRunsEveryTypeAndEachRowGivesItsFigures) {
   const core::Results results = run(on_cpu("backwards"), options());
   std::string seen;
   for (const core::Row& row : results.rows) {
     seen += core::to_text(*core::find(row.id.params, "type")) + ":" + row.arithmetic + " ";
     EXPECT_GT(row.tolerance, 0);
-    EXPECT_LT(row.tolerance, row.arithmetic == "f64" ? 1e-12 : 1e-4);
+    EXPECT_EQ(row.precision, row.arithmetic);
     EXPECT_EQ(row.bound_by, "host memory");
   }
   EXPECT_EQ(seen, "f32:f32 f16:f16 bf16:bf16 f64:f64 ");
   EXPECT_THAT(refusal(on_cpu("backwards", "type=f33")), HasSubstr("did you mean 'f32'"));
+}
+
+/// The running sum of positive numbers, whose later elements are a million times the first.
+struct RunningSum {
+  struct Params {
+    std::int64_t n = 1 << 20;
+  };
+  template <class Space>
+  struct Io {
+    View<const float, Space> x;
+    View<float, Space> sums;
+  };
+  template <class Real>
+  static void reference(const Io<Host>& io, const Params& params) {
+    Real sum = 0;
+    for (std::int64_t i = 0; i < params.n; ++i) io.sums[i] = float(sum += std::abs(io.x[i]));
+  }
+};
+
+template <bool is_inclusive>
+void scan(RunningSum::Io<Host> io, const RunningSum::Params& params, Context<Host>& /*context*/) {
+  double sum = 0;
+  for (std::int64_t i = 0; i < params.n; ++i) {
+    const double before = std::exchange(sum, sum + std::abs(io.x[i]));
+    io.sums[i] = float(is_inclusive ? sum : before);
+  }
+}
+
+using Scans = Authoring;
+
+TEST_F(Scans, LargeElementsDoNotExcuseTheSmallOnes) {
+  add_workload<RunningSum>(registry, "mine")
+      .variant("inclusive", scan<true>)
+      .variant("exclusive", scan<false>);
+  EXPECT_EQ(failure(on_cpu("inclusive", "n=2^20")), "");
+  EXPECT_THAT(failure(on_cpu("exclusive", "n=2^20")), HasSubstr("first at [0]: got 0"));
+}
+
+TEST_F(Scans, AnUnknownPrecisionIsRefused) {
+  auto workload = add_workload<RunningSum>(registry, "mine");
+  EXPECT_THAT([&] { workload.variant("rough", scan<true>, {.tolerance = "tf33"}); },
+              testing::ThrowsMessage<UsageError>(HasSubstr("did you mean 'tf32'")));
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ def test_a_variant_must_be_right_on_every_checked_call(is_right: Any, words: str
             "of shape (100, 64), and the reference an array of shape (64, 100)",
         ),
         (lambda x: (softmax(x), x), "it returned arrays of shape (64, 100) and (64, 100)"),
-        (lambda x: softmax(x).astype(np.float16), "output is f16, which is less precise"),
+        (lambda x: softmax(x).astype(np.float16), "output is f16, and the reference's is f32"),
         (lambda x: softmax(x) * np.nan, "got nan"),
         (lambda x: None, "must return an array or a tuple of arrays, not NoneType"),
         (lambda x: x.astype(str), "BufferError"),

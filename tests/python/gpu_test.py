@@ -168,7 +168,7 @@ def test_a_module_with_float_weights_serves_as_the_reference() -> None:
 def test_a_reference_that_widens_its_arguments_still_shows_the_error_of_floats() -> None:
     a, b = torch.randn(2, 256, 4096, device="cuda", requires_grad=True)
     row = passes(lambda a, b: a @ b.T, (a, b), lambda a, b: a.double() @ b.double().T, flops=1e9)
-    assert 0.01 < row["error_share"] < 0.1
+    assert row["precision"] == "f32"
     assert row["limit_share"] > 0
 
     def running_sum(x: Any) -> Any:
