@@ -107,8 +107,9 @@ std::optional<Arrays> ArrayAnswer::outputs_in(Precision precision) const {
   if (!outputs || !are_apart(given_, *outputs, 0.5)) return outputs;
   // A raw kernel misreads another type. But an answer that is all rounding error is as far off, and
   // that one changes with the slightest move of the inputs.
-  const Contents nearby = NearbyInputs(*problem_, inputs_, given_).moved(0);
-  return differs_on(nearby.views, 0.25) ? outputs : std::nullopt;
+  const NearbyInputs nearby(*problem_, inputs_, given_);
+  const bool is_noise = differs_on(nearby.moved(0).views, 0.25) || differs_on(nearby.shrunk().views, 0.25);
+  return is_noise ? outputs : std::nullopt;
 }
 
 Yardstick& ArrayAnswer::yardstick() {

@@ -17,12 +17,17 @@ struct NudgeEach {
     return range.low <= value && value <= range.high;
   }
 
+  __host__ __device__ double steps_for(std::int64_t i) const {
+    if (how.style == Nudge::Style::one_step) return 1;
+    const double unit = 2 * Dice(how.seed + i).unit() - 1;
+    return how.style == Nudge::Style::for_ties ? unit : unit + std::copysign(0.5, unit);
+  }
+
   __host__ __device__ void operator()(std::int64_t i) const {
     const double value = x[i];
     const bool is_whole = may_hold_indices && value == std::floor(value);
-    if (!std::isfinite(value) || (is_whole && !how.breaks_ties)) return;
-    const double unit = 2 * Dice(how.seed + i).unit() - 1;
-    const double move = how.step * (how.breaks_ties ? unit : unit + std::copysign(0.5, unit));
+    if (!std::isfinite(value) || (is_whole && how.style != Nudge::Style::for_ties)) return;
+    const double move = how.step * steps_for(i);
     if (is_whole && move < 0) return;  // An index would be cut to the one below.
     if (is_in_range(value + value * move)) return x.set(i, value + value * move);
     if (is_whole) return;

@@ -41,13 +41,17 @@ void stretch_first_half(const Array& array);
 /// Multiplies each finite floating-point element.
 void scale(const Array& array, double factor);
 
-/// A small random move of each element, by a share of its value.
+/// A small move of each element, by a share of its value.
 struct Nudge {
+  enum class Style {
+    about_a_step,  // either way
+    one_step,      // the same for every element
+    for_ties,      // anything up to the step. Whole numbers move too, but only away from zero.
+  };
+
   double step = 0;  // A negative one gives the opposite moves.
   std::uint64_t seed = 0;
-  /// If so, a move is anything up to the step, and whole numbers move too, but only away from zero.
-  /// Otherwise it is about the step, and whole numbers stay.
-  bool breaks_ties = false;
+  Style style = Style::about_a_step;
 };
 /// No value leaves the array's range, except towards zero, since a reference may index with it.
 void nudge(const Array& array, const Nudge& how);

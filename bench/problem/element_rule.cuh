@@ -10,6 +10,14 @@ namespace warpgauge::bench {
 /// How many times its typical error one element may have.
 inline constexpr double most_for_one = 8;
 
+/// It is several times as quick as the host's `hypot`, and no square overflows either.
+__host__ __device__ inline double hypotenuse(double first, double second) {
+  const double larger = std::abs(std::abs(first) > std::abs(second) ? first : second);
+  if (larger == 0) return 0;
+  const double ratio = (std::abs(first) > std::abs(second) ? second : first) / larger;
+  return larger * std::sqrt(1 + ratio * ratio);
+}
+
 /// What rounding to a floating-point type can cost.
 struct TypeLimits {
   TypeLimits() = default;
@@ -20,7 +28,12 @@ struct TypeLimits {
   }
 
   __host__ __device__ double step_at(double value) const {
-    return std::ldexp(step_at_one, std::ilogb(std::fmax(std::abs(value), least_normal)));
+    std::uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= 0x7ffULL << 52;  // Only the exponent stays.
+    double power_of_two = 0;
+    memcpy(&power_of_two, &bits, sizeof bits);
+    return step_at_one * (power_of_two > least_normal ? power_of_two : least_normal);
   }
 
   double step_at_one = 0;
@@ -71,7 +84,7 @@ class ElementRule {
       return given_.absolute + given_.relative * std::abs(exact[i]) +
              given_.ulps * limits.step_at(exact[i]);
     }
-    return std::hypot(bar_.of_yardstick * (yardstick(i) + limits.least_normal),
+    return hypotenuse(bar_.of_yardstick * (yardstick(i) + limits.least_normal),
                       bar_.of_reference * reference_error(i));
   }
 
@@ -98,21 +111,28 @@ class ElementRule {
     return std::fmax(std::abs(value - right) - storing, 0.0);
   }
 
-  /// The variant's error there, in units of `allowed`. An element that is small by chance has a
-  /// tiny yardstick. If those around it excuse its error, it counts as just within the limit.
+  /// The variant's error there, in units of `allowed`.
   __host__ __device__ double share(std::int64_t i) const {
     if (marks_ != nullptr && marks_[i] == ElementMark::tie) return 0;
     // No arithmetic makes this NaN of float16's, which is also a poison.
-    if (is_half_ && got.is_filled_with(i, 0x7f) && !as_given_.is_filled_with(i, 0x7f))
-      return HUGE_VAL;
+    if (is_half_ && got.is_filled_with(i, 0x7f) && !as_given_.is_filled_with(i, 0x7f)) return HUGE_VAL;
     const double found = error(got, i);
     if (found == 0) return 0;
     const double own = found / allowed(i);
-    if (!is_pooled() || own <= 1) return own;
     // A zero such as x - x does not move, though a kernel may well work it out with roundings.
-    if ((lacks_spread_ || yardstick(i) == 0) && neighbours_allow(i, found)) return 1;
-    return own > most_for_one && neighbours_allow(i, found / most_for_one) ? most_for_one : own;
+    const bool has_no_scale = is_pooled() && (lacks_spread_ || yardstick(i) == 0);
+    return own > 1 && has_no_scale && neighbours_allow(i, found) ? 1 : own;
   }
+
+  /// Whether its share is over `most`. An element that is small by chance has a tiny yardstick, so
+  /// those around it may excuse it.
+  __host__ __device__ bool is_over(std::int64_t i, double most) const {
+    if (share(i) <= most) return false;
+    const double found = error(got, i);
+    return !is_pooled() || found == 0 || !neighbours_allow(i, found / most);
+  }
+
+  __host__ __device__ bool is_far_off(std::int64_t i) const { return is_over(i, limit()); }
 
   /// The share above which an element is wrong by itself.
   __host__ __device__ double limit() const { return is_pooled() ? most_for_one : 1; }
@@ -131,7 +151,7 @@ class ElementRule {
     const double in_float = std::isfinite(in_float_[i]) ? std::abs(in_float_[i] - right) : 0;
     const double as_given = std::isfinite(as_given_[i]) ? std::abs(as_given_[i] - right) : 0;
     const double nearby = noise_ == nullptr ? 0 : float_error_weight_ * noise_[i];
-    return noise_weight_ * std::hypot(std::fmax(float_error_weight_ * in_float, as_given), nearby);
+    return noise_weight_ * hypotenuse(std::fmax(float_error_weight_ * in_float, as_given), nearby);
   }
 
   /// Whether most of the nearest elements would allow that error, along every long dimension. So a

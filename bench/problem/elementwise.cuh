@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +18,7 @@ namespace elementwise {
 
 constexpr int threads = 256;
 constexpr int most_blocks = 1024;
+constexpr std::int64_t part_length = 1 << 14;  // on the host
 
 inline int blocks_for(std::int64_t count) {
   return static_cast<int>(std::min<std::int64_t>(ceil_div(count, threads), most_blocks));
@@ -66,12 +68,11 @@ std::vector<Sum> parts_on_gpu(std::int64_t count, const Term& term) {
 /// The parts are fixed, so that a sum does not depend on the number of cores.
 template <class Sum, class Term>
 std::vector<Sum> parts_on_host(std::int64_t count, const Term& term) {
-  constexpr std::int64_t length = 1 << 14;
-  std::vector<Sum> parts(ceil_div(count, length));
+  std::vector<Sum> parts(ceil_div(count, part_length));
   const auto add_up = [&](std::int64_t part) {
     Sum sum{};
-    const std::int64_t end = std::min(count, (part + 1) * length);
-    for (std::int64_t i = part * length; i < end; ++i) sum += term(i);
+    const std::int64_t end = std::min(count, (part + 1) * part_length);
+    for (std::int64_t i = part * part_length; i < end; ++i) sum += term(i);
     parts[part] = sum;
   };
   parallel_for(std::ssize(parts), add_up, 1);
@@ -99,12 +100,23 @@ Sum sum_over(Memory memory, std::int64_t count, const Term& term) {
   return sum;
 }
 
-/// A short look at the start usually settles it.
 template <class Test>
 bool any_index(Memory memory, std::int64_t count, const Test& test) {
-  constexpr std::int64_t start = 1 << 12;
-  return sum_over<std::int64_t>(memory, std::min(start, count), test) > 0 ||
-         (count > start && sum_over<std::int64_t>(memory, count, test) > 0);
+  if (memory == Memory::device) {
+    // A short look at the start usually settles it.
+    constexpr std::int64_t start = 1 << 12;
+    return sum_over<std::int64_t>(memory, std::min(start, count), test) > 0 ||
+           (count > start && sum_over<std::int64_t>(memory, count, test) > 0);
+  }
+  std::atomic<bool> is_found = false;
+  const auto search = [&](std::int64_t part) {
+    const std::int64_t end = std::min(count, (part + 1) * elementwise::part_length);
+    for (std::int64_t i = part * elementwise::part_length; i < end && !is_found; ++i) {
+      if (test(i)) is_found = true;
+    }
+  };
+  parallel_for(ceil_div(count, elementwise::part_length), search, 1);
+  return is_found;
 }
 
 }  // namespace warpgauge::bench

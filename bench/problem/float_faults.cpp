@@ -35,14 +35,18 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
   constexpr double more_than_a_rounding = 0x1p-8;
   const double factor = errors.factor.value_or(1);
   if (std::min(std::abs(factor - 1), std::abs(factor)) > more_than_a_rounding) {
-    return fmt::format(". The values are about {:.3g} times the right ones", factor);
+    return fmt::format(". The values are about {:.4g} times the right ones", factor);
   }
   if (!errors.fail_together) return {};
   const std::string_view twin_to_skip = check.got.element.name() == "f16" ? "tf32" : "f16";
+  const int most_bits = precision_like(errors.bits, check.got.element).bits;
   for (const NamedPrecision& precision : named_precisions) {
+    if (precision.bits > most_bits || precision.name == twin_to_skip) continue;
     OutputCheck relaxed = check;
     relaxed.allowance.precision = &precision;
-    if (precision.name == twin_to_skip || !measure_errors(relaxed).passed()) continue;
+    if (!measure_errors(relaxed).passed()) continue;
+    // Errors that are far from the typical ones of that precision have another cause.
+    if (errors.bits > precision.bits + 6) return {};
     return fmt::format(
         ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. "
         "If "

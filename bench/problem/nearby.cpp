@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "problem/allowance.hpp"
-#include "problem/changes.hpp"
 #include "problem/scans.hpp"
 #include "warpgauge/bench/random.hpp"
 
@@ -45,7 +44,11 @@ NearbyInputs::NearbyInputs(const Problem& problem, RawViews inputs, const Arrays
 }
 
 Contents NearbyInputs::moved(int number) const {
-  return nudged(number, [this](int /*bits*/) { return step_; }, false);
+  return nudged(number, [this](int /*bits*/) { return step_; }, Nudge::Style::about_a_step);
+}
+
+Contents NearbyInputs::shrunk() const {
+  return nudged(0, [this](int /*bits*/) { return -step_; }, Nudge::Style::one_step);
 }
 
 Contents NearbyInputs::with_ties_broken(int number) const {
@@ -56,7 +59,7 @@ Contents NearbyInputs::with_ties_broken(int number) const {
     const int steps = is_short(bits) ? 1 : steps_in_turn[pair % steps_in_turn.size()];
     return (number % 2 == 0 ? steps : -steps) * one_step(bits);
   };
-  return nudged(pair, step_for, true);
+  return nudged(pair, step_for, Nudge::Style::for_ties);
 }
 
 int NearbyInputs::enough_for_ties() const {
@@ -65,11 +68,11 @@ int NearbyInputs::enough_for_ties() const {
 }
 
 Contents NearbyInputs::nudged(int number, const std::function<double(int)>& step_for,
-                              bool breaks_ties) const {
+                              Nudge::Style style) const {
   Dice seeds(number);
   return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
     if (std::ranges::count(movable_, position) == 0) return;
-    nudge(array, {step_for(bits_of(array.element)), seeds.bits(), breaks_ties});
+    nudge(array, {step_for(bits_of(array.element)), seeds.bits(), style});
   });
 }
 

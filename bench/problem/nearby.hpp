@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "problem/changes.hpp"
 #include "problem/contents.hpp"
 
 namespace warpgauge::bench {
@@ -29,6 +30,8 @@ class NearbyInputs {
 
   /// Each element moves by about `step` of its value, which makes every rounding fall afresh.
   Contents moved(int number) const;
+  /// All shrink by that share. This also moves a mean, in which random moves cancel.
+  Contents shrunk() const;
   double step() const { return step_; }
 
   /// Each element moves by a few roundings at most. An odd number undoes the moves of the one
@@ -39,7 +42,7 @@ class NearbyInputs {
 
  private:
   Contents nudged(int number, const std::function<double(int bits)>& step_for,
-                  bool breaks_ties) const;
+                  Nudge::Style style) const;
 
   const Problem* problem_;
   RawViews inputs_;

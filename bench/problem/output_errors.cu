@@ -6,7 +6,6 @@ namespace warpgauge::bench {
 namespace {
 
 struct ErrorSums {
-  std::int64_t far_off = 0;
   double worst_share = 0;
   // The rest are over the elements that are neither zero by construction nor lost to underflow.
   double count = 0;
@@ -19,8 +18,7 @@ struct ErrorSums {
   double error_squares = 0;
 
   __host__ __device__ void operator+=(const ErrorSums& more) {
-    far_off += more.far_off;
-    worst_share = std::fmax(worst_share, more.worst_share);
+    if (more.worst_share > worst_share) worst_share = more.worst_share;
     count += more.count;
     share_squares += more.share_squares;
     allowed += more.allowed;
@@ -36,10 +34,7 @@ struct ErrorTerms {
 
   __host__ __device__ ErrorSums operator()(std::int64_t i) const {
     const double share = rule.share(i);
-    ErrorSums terms;
-    terms.far_off = share <= rule.limit() ? 0 : 1;
-    // One that its neighbours excused says nothing of how near the limit the output is.
-    terms.worst_share = share == most_for_one ? 0 : share / rule.limit();
+    ErrorSums terms{.worst_share = std::isnan(share) ? HUGE_VAL : share};
     if (!rule.is_real()) return terms;
     const double yardstick = rule.yardstick(i);
     if (!std::isfinite(yardstick) || (share == 0 && yardstick < rule.limits.least_normal)) {
@@ -59,6 +54,26 @@ struct ErrorTerms {
     terms.value_squares = scaled_value * scaled_value;
     terms.error_squares = scaled_error * scaled_error;
     return terms;
+  }
+};
+
+/// The largest share, where one that the neighbours excuse counts as the least that they excuse.
+struct WorstShare {
+  double share = 0;
+
+  __host__ __device__ void operator+=(const WorstShare& other) {
+    if (other.share > share) share = other.share;
+  }
+};
+
+constexpr double unremarkable_share = 2;
+
+struct ExcusedShare {
+  ElementRule rule;
+
+  __host__ __device__ WorstShare operator()(std::int64_t i) const {
+    if (!rule.is_over(i, unremarkable_share)) return {unremarkable_share};
+    return {rule.is_far_off(i) ? HUGE_VAL : std::fmin(rule.share(i), most_for_one)};
   }
 };
 
@@ -121,7 +136,7 @@ struct BlamedIndex {
              4 * std::abs(rule.exact[i]) <= rule.limits.largest;
     }
     if (blame == Blame::for_errors_in_poison && !rule.got.is_filled_with(i, poison)) return false;
-    return !(rule.share(i) <= limit);
+    return limit == rule.limit() ? rule.is_far_off(i) : !(rule.share(i) <= limit);
   }
 
   __host__ __device__ Indices operator()(std::int64_t i) const {
@@ -163,21 +178,30 @@ void RightOutput::add_sample(const Array& nearby_exact, const Array& nearby_in_f
   for_each_index(exact.memory, exact.size(), [=] __host__ __device__(std::int64_t i) {
     const double move = (there[i] - here[i]) / step;
     const double error = rough[i] - there[i];
-    if (std::isfinite(move)) spreads[i] = std::hypot(spreads[i], move);
-    if (std::isfinite(error)) noises[i] = std::hypot(noises[i], error);
+    if (std::isfinite(move)) spreads[i] = hypotenuse(spreads[i], move);
+    if (std::isfinite(error)) noises[i] = hypotenuse(noises[i], error);
   });
 }
 
 OutputErrors measure_errors(const OutputCheck& check) {
   const ErrorSums sums = sums_of(check);
-  OutputErrors errors{.far_off = sums.far_off, .error_share = sums.worst_share};
-  if (sums.count == 0) return errors;
-  errors.bits = bits_in(sums, check.got.element);
-  if (!check.allowance.tolerance) {
-    errors.error_share = std::max(errors.error_share, mean_share(sums));
+  const ElementRule rule(check);
+  OutputErrors errors;
+  double worst = sums.worst_share;
+  if (rule.is_pooled()) {
     errors.fail_together = mean_share(sums) > 1;
-    errors.tolerance = sums.allowed / sums.count;
+    errors.error_share = mean_share(sums);
+    // Looking at neighbours is costly, and cannot save an output that has failed.
+    if (!errors.fail_together && worst > unremarkable_share) {
+      worst = sum_over<WorstShare>(check.got.memory, check.got.size(), ExcusedShare{rule}).share;
+    }
   }
+  errors.has_outliers = worst > rule.limit();
+  errors.error_share = std::max(errors.error_share, worst / rule.limit());
+  if (sums.count == 0) return errors;
+
+  errors.bits = bits_in(sums, check.got.element);
+  if (rule.is_pooled()) errors.tolerance = sums.allowed / sums.count;
   constexpr double fewest_to_fit = 8;
   constexpr double nearly_all = 0.9;
   const double slope = sums.error_by_value / sums.value_squares;

@@ -37,7 +37,7 @@ struct OutputCheck {
 };
 
 struct OutputErrors {
-  std::int64_t far_off = 0;    // elements that are wrong by themselves
+  bool has_outliers = false;  // Some elements are wrong by themselves.
   bool fail_together = false;  // Their root mean square is too large.
   double error_share = 0;      // over 1 if the output fails
   double tolerance = 0;        // the mean of what its elements are allowed
@@ -45,7 +45,7 @@ struct OutputErrors {
   /// Set if nearly all of the error is that the values are this many times the right ones.
   std::optional<double> factor{};
 
-  bool passed() const { return far_off == 0 && !fail_together; }
+  bool passed() const { return !has_outliers && !fail_together; }
 };
 
 OutputErrors measure_errors(const OutputCheck& check);

@@ -33,7 +33,7 @@ void mark_far_off(OutputCheck& check) {
   const Array made = empty_copy(check.got, detail::element_info<std::uint8_t>());
   ElementMark* const marks = marks_in(made);
   for_each_index(made.memory, made.size(), [=] __host__ __device__(std::int64_t i) {
-    marks[i] = rule.share(i) <= rule.limit() ? ElementMark::near : ElementMark::far_off;
+    marks[i] = rule.is_far_off(i) ? ElementMark::far_off : ElementMark::near;
   });
   check.marks = made;
 }
@@ -54,10 +54,10 @@ void mark_ties(const OutputCheck& check, const Array& nudged, const Array& ties)
 }
 
 bool are_all_ties(const OutputCheck& check, const Array& ties) {
-  const ElementMark* const marks = marks_in(check.marks);
+  const ElementRule rule(check);
   const ElementMark* const known = marks_in(ties);
   return !any_index(ties.memory, ties.size(), [=] __host__ __device__(std::int64_t i) {
-    return marks[i] == ElementMark::far_off && known[i] != ElementMark::tie;
+    return known[i] != ElementMark::tie && rule.is_far_off(i);
   });
 }
 

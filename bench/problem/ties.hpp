@@ -13,9 +13,9 @@ bool has_far_off_marks(const OutputCheck& check);
 
 /// Marks as ties the elements that are far off in `nudged`.
 void mark_ties(const OutputCheck& check, const Array& nudged, const Array& ties);
-/// Whether each element that the check has marked as far off is among those.
+/// Whether each element that is far off is among those.
 bool are_all_ties(const OutputCheck& check, const Array& ties);
-/// Marks as ties those of them whose value `nudged` explains.
+/// Marks as ties the far-off elements whose value `nudged` explains.
 void accept_ties(const OutputCheck& check, const Array& nudged);
 
 }  // namespace warpgauge::bench

@@ -60,7 +60,7 @@ Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowanc
     check.poison = judging.poison;
     OutputErrors errors = errors_of(check);
     const bool may_tie = !check.allowance.tolerance && (is_real(rights_[i]) || !judging.keeps_ties);
-    if (errors.far_off > 0 && may_tie && excuse_ties(i, check)) errors = measure_errors(check);
+    if (errors.has_outliers && may_tie && excuse_ties(i, check)) errors = measure_errors(check);
     if (errors.passed()) {
       accuracy.include({errors.error_share, errors.tolerance, errors.bits,
                         precision_like(errors.bits, got[i].element).name});
@@ -88,7 +88,9 @@ OutputErrors Yardstick::errors_of(const OutputCheck& check) {
   const OutputErrors errors = measure_errors(check);
   const bool could_change =
       is_real(*check.right) && !check.allowance.tolerance && !check.right->has_no_samples_to_come;
-  if (errors.passed() || !could_change) return errors;
+  // Samples can tighten an element's allowance as well as widen it.
+  constexpr double clear_pass = 0.5;
+  if (errors.error_share <= clear_pass || !could_change) return errors;
   sample(HUGE_VAL);
   return measure_errors(check);
 }
@@ -124,9 +126,8 @@ bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
     return true;
   }
 
-  mark_far_off(check);
   if (!known.marks.owner) {
-    known.marks = zeros_like(check.marks, check.marks.element);
+    known.marks = zeros_like(check.got, detail::element_info<std::uint8_t>());
     for (int number = 0; number < nearby_.enough_for_ties(); ++number) {
       if (const auto nudged = with_ties_broken(output, number))
         mark_ties(check, *nudged, known.marks);
@@ -135,6 +136,7 @@ bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
   // This spares a wrong variant the long search below.
   if (!are_all_ties(check, known.marks)) return false;
 
+  mark_far_off(check);
   for (int number = 0; number < most_inputs_for_ties; ++number) {
     if (const auto nudged = with_ties_broken(output, number)) accept_ties(check, *nudged);
     if (has_far_off_marks(check)) continue;

@@ -117,7 +117,7 @@ TEST_F(Audit, ADerivedToleranceRefusesTf32) {
   add_workload<Product<float>>(registry, "mine");
   const CheckAudit found = audit({}, options()).at(0);
   EXPECT_THAT(passing(found), ElementsAre());
-  EXPECT_GT(found.right_share, 0);
+  EXPECT_GT(found.one_step_share, 0);
 }
 
 }  // namespace

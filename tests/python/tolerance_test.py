@@ -130,6 +130,24 @@ def test_a_reference_passes_against_itself(reference: Function, dtype: str) -> N
     passes(reference, (normal(1000).astype(dtype),), reference)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_exact_answer_passes_where_the_reference_is_all_rounding_error(seed: int) -> None:
+    def centred_mean(x: Any) -> Any:
+        return (x - x.mean(-1, keepdims=True)).mean(-1)
+
+    x = (normal(8, 1 << 14, seed=seed) / 4 + 3).astype("f2")
+    passes(lambda x: centred_mean(x.astype("f8")).astype("f2"), (x,), centred_mean)
+
+
+def test_a_reference_that_misreads_another_type_still_judges() -> None:
+    def raw(x: Any) -> Any:
+        y = np.zeros_like(x)
+        y.view("f4")[: x.size] = 3 * x.view("f4")[: x.size]
+        return y
+
+    assert "wrong" in diagnosis(lambda x: 3.001 * x, lambda x: x + x + x, (normal(999),), reference=raw)
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_nans_and_infinities_must_stand_where_the_reference_has_them() -> None:
     x = normal(1000)
