@@ -108,7 +108,8 @@ std::optional<Arrays> ArrayAnswer::outputs_in(Precision precision) const {
   // A raw kernel misreads another type. But an answer that is all rounding error is as far off, and
   // that one changes with the slightest move of the inputs.
   const NearbyInputs nearby(*problem_, inputs_, given_);
-  const bool is_noise = differs_on(nearby.moved(0).views, 0.25) || differs_on(nearby.shrunk().views, 0.25);
+  const bool is_noise =
+      differs_on(nearby.moved(0).views, 0.25) || differs_on(nearby.shrunk().views, 0.25);
   return is_noise ? outputs : std::nullopt;
 }
 

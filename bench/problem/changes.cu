@@ -74,11 +74,11 @@ void stretch_first_half(const Array& array) {
                  [=] __host__ __device__(std::int64_t i) { x.assign(i, before, i / 2); });
 }
 
-void scale(const Array& array, double factor) {
+void scale(const Array& array, double factor, double offset) {
   const Numbers x(array);
   if (!x.is_floating()) return;
   for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
-    if (std::isfinite(x[i])) x.set(i, x[i] * factor);
+    if (std::isfinite(x[i])) x.set(i, x[i] * factor + offset);
   });
 }
 

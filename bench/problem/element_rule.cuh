@@ -115,7 +115,8 @@ class ElementRule {
   __host__ __device__ double share(std::int64_t i) const {
     if (marks_ != nullptr && marks_[i] == ElementMark::tie) return 0;
     // No arithmetic makes this NaN of float16's, which is also a poison.
-    if (is_half_ && got.is_filled_with(i, 0x7f) && !as_given_.is_filled_with(i, 0x7f)) return HUGE_VAL;
+    if (is_half_ && got.is_filled_with(i, 0x7f) && !as_given_.is_filled_with(i, 0x7f))
+      return HUGE_VAL;
     const double found = error(got, i);
     if (found == 0) return 0;
     const double own = found / allowed(i);

@@ -16,6 +16,8 @@ double one_step(int bits) { return std::ldexp(2, -bits); }
 
 bool is_short(int bits) { return bits < precision_named("f32").bits; }
 
+void make_fractions(const Array& array) { scale(array, 0x1p-10, 0x1p-11); }
+
 }  // namespace
 
 std::optional<Arrays> attempt(const ReferenceIn& reference, Precision precision,
@@ -62,16 +64,26 @@ Contents NearbyInputs::with_ties_broken(int number) const {
   return nudged(pair, step_for, Nudge::Style::for_ties);
 }
 
+Contents NearbyInputs::as_fractions() const {
+  return changed_inputs(*problem_, inputs_, [](std::size_t /*position*/, const Array& array) {
+    make_fractions(array);
+  });
+}
+
 int NearbyInputs::enough_for_ties() const {
   // In a short type, two equal values often make the same move.
-  return is_short(fewest_bits_) ? 48 : 12;
+  return is_short(fewest_bits_) || !exist() ? 48 : 12;
 }
 
 Contents NearbyInputs::nudged(int number, const std::function<double(int)>& step_for,
                               Nudge::Style style) const {
   Dice seeds(number);
   return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
-    if (std::ranges::count(movable_, position) == 0) return;
+    if (style == Nudge::Style::for_ties && !exist() && array.element.is_floating()) {
+      make_fractions(array);
+    } else if (std::ranges::count(movable_, position) == 0) {
+      return;
+    }
     nudge(array, {step_for(bits_of(array.element)), seeds.bits(), style});
   });
 }

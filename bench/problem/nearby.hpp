@@ -37,7 +37,10 @@ class NearbyInputs {
   /// Each element moves by a few roundings at most. An odd number undoes the moves of the one
   /// before it, and goes as far the other way.
   Contents with_ties_broken(int number) const;
-  /// How many of those it takes until every tie has flipped, as good as surely.
+  /// For inputs with no fractions at all. Whole floating-point numbers become fractions in the same
+  /// order, and `with_ties_broken` then moves those.
+  Contents as_fractions() const;
+  /// How many such inputs it takes until every tie has flipped, as good as surely.
   int enough_for_ties() const;
 
  private:

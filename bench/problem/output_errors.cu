@@ -66,14 +66,16 @@ struct WorstShare {
   }
 };
 
-constexpr double unremarkable_share = 2;
+constexpr int unremarkable_share = 2;
 
 struct ExcusedShare {
   ElementRule rule;
 
   __host__ __device__ WorstShare operator()(std::int64_t i) const {
-    if (!rule.is_over(i, unremarkable_share)) return {unremarkable_share};
-    return {rule.is_far_off(i) ? HUGE_VAL : std::fmin(rule.share(i), most_for_one)};
+    for (int most = unremarkable_share; most <= most_for_one; most *= 2) {
+      if (!rule.is_over(i, most)) return {std::fmin(rule.share(i), double(most))};
+    }
+    return {HUGE_VAL};
   }
 };
 

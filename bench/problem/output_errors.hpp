@@ -37,7 +37,7 @@ struct OutputCheck {
 };
 
 struct OutputErrors {
-  bool has_outliers = false;  // Some elements are wrong by themselves.
+  bool has_outliers = false;   // Some elements are wrong by themselves.
   bool fail_together = false;  // Their root mean square is too large.
   double error_share = 0;      // over 1 if the output fails
   double tolerance = 0;        // the mean of what its elements are allowed

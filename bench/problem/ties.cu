@@ -7,9 +7,18 @@ namespace {
 
 ElementMark* marks_in(const Array& array) { return reinterpret_cast<ElementMark*>(array.data); }
 
+__host__ __device__ bool repeats_nearby(const Numbers& values, std::int64_t size, std::int64_t i) {
+  constexpr std::int64_t reach = 16;
+  for (std::int64_t j = i < reach ? 0 : i - reach; j < size && j <= i + reach; ++j) {
+    if (j != i && values[j] == values[i]) return true;
+  }
+  return false;
+}
+
 struct NudgedAnswer {
   ElementRule rule;
   Numbers nudged;
+  std::int64_t size;
 
   __host__ __device__ bool has_flipped(std::int64_t i) const {
     return rule.error(nudged, i) > most_for_one * rule.allowed(i);
@@ -17,7 +26,11 @@ struct NudgedAnswer {
 
   /// At a kink, such as a ReLU's, the values between the two answers are right too.
   __host__ __device__ bool explains(std::int64_t i) const {
-    if (rule.got.equals(nudged, i)) return true;
+    if (rule.got.equals(nudged, i)) {
+      // A top-k may take equal values in any order, but not the same one twice.
+      return rule.is_real() || !repeats_nearby(rule.got, size, i) ||
+             repeats_nearby(nudged, size, i);
+    }
     if (!rule.is_real() || !has_flipped(i)) return false;
     const double jump = nudged[i] - rule.exact[i];
     const double past = (rule.got[i] - nudged[i]) / jump;
@@ -46,7 +59,7 @@ bool has_far_off_marks(const OutputCheck& check) {
 }
 
 void mark_ties(const OutputCheck& check, const Array& nudged, const Array& ties) {
-  const NudgedAnswer answer{ElementRule(check), Numbers(nudged)};
+  const NudgedAnswer answer{ElementRule(check), Numbers(nudged), nudged.size()};
   ElementMark* const marks = marks_in(ties);
   for_each_index(ties.memory, ties.size(), [=] __host__ __device__(std::int64_t i) {
     if (answer.has_flipped(i)) marks[i] = ElementMark::tie;
@@ -62,7 +75,7 @@ bool are_all_ties(const OutputCheck& check, const Array& ties) {
 }
 
 void accept_ties(const OutputCheck& check, const Array& nudged) {
-  const NudgedAnswer answer{ElementRule(check), Numbers(nudged)};
+  const NudgedAnswer answer{ElementRule(check), Numbers(nudged), nudged.size()};
   ElementMark* const marks = marks_in(check.marks);
   for_each_index(nudged.memory, nudged.size(), [=] __host__ __device__(std::int64_t i) {
     if (marks[i] == ElementMark::far_off && answer.explains(i)) marks[i] = ElementMark::tie;

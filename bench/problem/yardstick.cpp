@@ -118,8 +118,14 @@ std::optional<Array> Yardstick::with_ties_broken(std::size_t output, int number)
   return output_among(output, attempt(reference_, Precision::as_given, inputs.views));
 }
 
+bool Yardstick::follows_from_order(std::size_t output) const {
+  const Contents inputs = nearby_.as_fractions();
+  const auto there = output_among(output, attempt(reference_, Precision::as_given, inputs.views));
+  return there && same_contents({*there}, {rights_[output].as_given});
+}
+
 bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
-  if (!nearby_.exist()) return false;
+  if (!nearby_.exist() && !follows_from_order(output)) return false;
   KnownTies& known = ties_[output];
   if (known.accepted.owner && same_contents({known.accepted}, {check.got})) {
     check.marks = known.accepted_marks;

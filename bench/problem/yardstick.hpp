@@ -44,6 +44,8 @@ class Yardstick {
   /// The output among those that the reference returned, if it is fit to compare.
   std::optional<Array> output_among(std::size_t output, const std::optional<Arrays>& all) const;
   std::optional<Array> with_ties_broken(std::size_t output, int number) const;
+  /// Whether the output depends only on the order of inputs that are all whole numbers.
+  bool follows_from_order(std::size_t output) const;
   /// Marks the elements that are far off but have a tie's other answer. Returns whether all do.
   bool excuse_ties(std::size_t output, OutputCheck& check);
 

@@ -145,7 +145,9 @@ def test_a_reference_that_misreads_another_type_still_judges() -> None:
         y.view("f4")[: x.size] = 3 * x.view("f4")[: x.size]
         return y
 
-    assert "wrong" in diagnosis(lambda x: 3.001 * x, lambda x: x + x + x, (normal(999),), reference=raw)
+    assert "wrong" in diagnosis(
+        lambda x: 3.001 * x, lambda x: x + x + x, (normal(999),), reference=raw
+    )
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -180,17 +182,27 @@ def test_a_widened_reference_allows_no_type_below_the_inputs() -> None:
     assert wrong["cause"] == "wrong-type"
 
 
-def test_equal_values_may_come_in_any_order() -> None:
+@pytest.mark.parametrize("x", [normal(200, 300).astype("f2"), normal(50, 12).round()])
+def test_equal_values_may_come_in_any_order_but_each_only_once(x: Any) -> None:
     def top_four(x: Any) -> Any:
         return np.argsort(-x, kind="stable")[:, :4]
 
     def latest_first(x: Any) -> Any:
         return np.argsort(x, kind="stable")[:, :-5:-1]
 
-    x = normal(200, 300).astype("f2")
+    def first_of_its_value(x: Any) -> Any:
+        return (np.sort(x)[:, :-5:-1, None] == x[:, None]).argmax(-1)
+
     assert not np.array_equal(top_four(x), latest_first(x))
     passes(latest_first, (x,), top_four)
     assert "wrong" in diagnosis(lambda x: top_four(x[:, :-1]), top_four, (x,))
+    assert "wrong" in diagnosis(first_of_its_value, top_four, (x,))
+
+
+def test_whole_numbers_on_a_threshold_are_no_ties() -> None:
+    x = (3 * normal(1000)).round()
+    assert "wrong" in diagnosis(lambda x: x >= 2, lambda x: x > 2, (x,))
+    assert "wrong" in diagnosis(lambda x: x >= 0, lambda x: x > 0, (x,))
 
 
 def test_a_quantiser_may_round_either_way_only_at_a_boundary() -> None:
