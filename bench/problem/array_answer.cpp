@@ -1,12 +1,12 @@
 #include "problem/array_answer.hpp"
 
 #include <algorithm>
-#include <climits>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "problem/case_failure.hpp"
+#include "problem/changes.hpp"
 #include "problem/float_faults.hpp"
 #include "problem/output_types.hpp"
 #include "problem/scans.hpp"
@@ -32,14 +32,13 @@ bool are_apart(const Arrays& first, const Arrays& second, double share) {
   return !same_shapes(first, second) || !std::ranges::equal(first, second, is_near);
 }
 
-Arrays zeros_for(const Arrays& outputs) {
-  Arrays zeros;
-  for (const Array& output : outputs) zeros.push_back(zeros_like(output, output.element));
-  return zeros;
-}
-
-bool is_nonzero(const Array& output) {
-  return any_differs(output, zeros_like(output, output.element), 0);
+/// What a variant that computes nothing might return. A mask's infinities and NaNs stay. There is
+/// none if that is the answer.
+std::optional<Array> zeroed(const Array& output) {
+  const bool is_real = output.element.is_floating();
+  const Array zeros = is_real ? dense_copy(output) : zeros_like(output, output.element);
+  scale(zeros, 0);
+  return any_differs(output, zeros, 0) ? std::optional(zeros) : std::nullopt;
 }
 
 }  // namespace
@@ -57,8 +56,8 @@ void ArrayAnswer::require_sound_check() {
   const std::vector<Allowance> allowed = allowances();
   for (std::size_t i = 0; i < given_.size(); ++i) {
     const Array& output = given_[i];
-    if (allowed[i].is_default() || !is_nonzero(output)) continue;
-    if (!yardstick().passes(i, zeros_like(output, output.element), allowed[i])) continue;
+    const std::optional<Array> zeros = allowed[i].is_default() ? std::nullopt : zeroed(output);
+    if (!zeros || !yardstick().passes(i, *zeros, allowed[i])) continue;
     const ValueRange range = finite_range(output);
     throw UsageError(fmt::format(
         "the tolerance would pass zeros for {}, whose values are from {:.3g} to {:.3g}. "
@@ -66,12 +65,13 @@ void ArrayAnswer::require_sound_check() {
         output.name, range.low, range.high));
   }
   // A random reference would show so much error of its own that anything passed.
-  constexpr double more_than_atomics_differ = 1.0 / 16;
+  const bool is_short = std::min(bits_of_data(problem_->task().inputs), bits_of_data(given_)) <
+                        precision_named("f32").bits;
+  const double more_than_atomics_differ = is_short ? 1.0 / 16 : 1.0 / 128;
   if (derives_tolerance() && differs_on(inputs_, more_than_atomics_differ)) {
     throw UsageError(
         "the reference gives another answer each time, so no tolerance can be derived from it. "
-        "Seed "
-        "it and the variants alike, or give a check of your own");
+        "Seed it and the variants alike, or give a check of your own");
   }
 }
 
@@ -79,8 +79,15 @@ void ArrayAnswer::require_sound_own_check() const {
   if (const auto objection = objection_to(given_)) {
     throw UsageError("the check fails the reference's own answer: " + *objection);
   }
-  if (std::ranges::any_of(given_, is_nonzero) && !objection_to(zeros_for(given_))) {
-    throw UsageError("the check passes zeros, so it would pass a variant that computes nothing");
+  for (std::size_t i = 0; i < given_.size(); ++i) {
+    const std::optional<Array> zeros = zeroed(given_[i]);
+    if (!zeros) continue;
+    Arrays spoiled = given_;
+    spoiled[i] = *zeros;
+    if (objection_to(spoiled)) continue;
+    throw UsageError(fmt::format(
+        "the check passes zeros for {}, so it would pass a variant that does not compute it",
+        given_[i].name));
   }
 }
 
@@ -128,7 +135,7 @@ Yardstick& ArrayAnswer::yardstick() {
       ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_)});
 }
 
-void ArrayAnswer::require_like_answer(const Arrays& got) const {
+Arrays ArrayAnswer::like_answer(Arrays got) const {
   if (!same_shapes(got, given_)) {
     throw WrongResult(
         fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_)),
@@ -136,8 +143,10 @@ void ArrayAnswer::require_like_answer(const Arrays& got) const {
   }
   const std::vector<Allowance> allowed = allowances();
   for (std::size_t i = 0; i < got.size(); ++i) {
+    got[i] = with_scalar_narrowed(got[i], given_[i]);
     require_fit_type(got[i], given_[i], problem_->task(), allowed[i]);
   }
+  return got;
 }
 
 std::optional<std::string> ArrayAnswer::objection_to(const Arrays& got) const {
@@ -154,8 +163,8 @@ std::optional<std::string> ArrayAnswer::objection_to(const Arrays& got) const {
                                 problem_->arguments_for(inputs_));
 }
 
-Accuracy ArrayAnswer::check(const Arrays& got, const Judging& judging) {
-  require_like_answer(got);
+Accuracy ArrayAnswer::check(const Arrays& returned, const Judging& judging) {
+  const Arrays got = like_answer(returned);
   if (problem_->task().check) {
     if (const auto objection = objection_to(got))
       throw WrongResult("the check failed: " + *objection);
@@ -164,15 +173,17 @@ Accuracy ArrayAnswer::check(const Arrays& got, const Judging& judging) {
   std::vector<Allowance> allowed = allowances();
   // A double cannot be more precise than the floats that it came from.
   const NamedPrecision& single = precision_named("f32");
-  if (fewest_bits_among(problem_->task().inputs).value_or(INT_MAX) <= single.bits) {
+  const Arrays& inputs = problem_->task().inputs;
+  const bool has_floats = std::ranges::any_of(inputs, &ElementInfo::is_floating, &Array::element);
+  if (has_floats && bits_of_data(inputs) <= single.bits) {
     for (Allowance& each : allowed)
       each.precision = each.precision != nullptr ? each.precision : &single;
   }
   return yardstick().check(got, allowed, judging);
 }
 
-void ArrayAnswer::check_finite(const Arrays& got, const Judging& judging) {
-  require_like_answer(got);
+void ArrayAnswer::check_finite(const Arrays& returned, const Judging& judging) {
+  const Arrays got = like_answer(returned);
   const std::optional<Arrays> in_double = outputs_in(Precision::in_double);
   require_finite(got, in_double && same_shapes(*in_double, got) ? *in_double : given_,
                  judging.poison);

@@ -14,13 +14,14 @@ class ArrayAnswer final : public Answer {
 
   const Arrays& outputs() const override { return given_; }
   void require_sound_check() override;
-  Accuracy check(const Arrays& got, const Judging& judging) override;
-  void check_finite(const Arrays& got, const Judging& judging) override;
+  Accuracy check(const Arrays& returned, const Judging& judging) override;
+  void check_finite(const Arrays& returned, const Judging& judging) override;
   Traffic traffic(const Arrays& got) const override;
 
  private:
   void require_sound_own_check() const;
-  void require_like_answer(const Arrays& got) const;
+  /// A variant's outputs, ready to judge. Throws WrongResult for a wrong shape or type.
+  Arrays like_answer(Arrays got) const;
   /// One for each output.
   std::vector<Allowance> allowances() const;
   bool derives_tolerance() const;

@@ -74,11 +74,19 @@ void stretch_first_half(const Array& array) {
                  [=] __host__ __device__(std::int64_t i) { x.assign(i, before, i / 2); });
 }
 
-void scale(const Array& array, double factor, double offset) {
+void scale(const Array& array, double factor) {
   const Numbers x(array);
   if (!x.is_floating()) return;
   for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
-    if (std::isfinite(x[i])) x.set(i, x[i] * factor + offset);
+    if (std::isfinite(x[i])) x.set(i, x[i] * factor);
+  });
+}
+
+void replace_zeros(const Array& array, double value) {
+  const Numbers x(array);
+  if (!x.is_floating()) return;
+  for_each_index(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
+    if (x[i] == 0) x.set(i, value);
   });
 }
 

@@ -38,8 +38,10 @@ void shuffle_rows(const Array& array, std::int64_t rows);
 void repeat_neighbours(const Array& array, std::int64_t one_in);
 /// Each element of the first half takes two places.
 void stretch_first_half(const Array& array);
-/// Multiplies each finite floating-point element, and then adds the offset.
-void scale(const Array& array, double factor, double offset = -0.0);
+/// Multiplies each finite floating-point element.
+void scale(const Array& array, double factor);
+/// Each floating-point zero becomes that value.
+void replace_zeros(const Array& array, double value);
 
 /// A small move of each element, by a share of its value.
 struct Nudge {

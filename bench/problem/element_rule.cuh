@@ -77,6 +77,15 @@ class ElementRule {
     return std::abs(exact[i]) + spread(i);
   }
 
+  /// The root mean square of what the reference itself is off by, here and on nearby inputs.
+  __host__ __device__ double reference_error(std::int64_t i) const {
+    const double right = exact[i];
+    const double in_float = std::isfinite(in_float_[i]) ? std::abs(in_float_[i] - right) : 0;
+    const double as_given = std::isfinite(as_given_[i]) ? std::abs(as_given_[i] - right) : 0;
+    const double nearby = noise_ == nullptr ? 0 : float_error_weight_ * noise_[i];
+    return noise_weight_ * hypotenuse(std::fmax(float_error_weight_ * in_float, as_given), nearby);
+  }
+
   /// The typical error that it may have, or with a given tolerance, the largest.
   __host__ __device__ double allowed(std::int64_t i) const {
     if (!is_real_ || !std::isfinite(exact[i])) return 0;
@@ -145,14 +154,6 @@ class ElementRule {
  private:
   __host__ __device__ double spread(std::int64_t i) const {
     return spread_ == nullptr ? 0 : spread_weight_ * spread_[i];
-  }
-
-  __host__ __device__ double reference_error(std::int64_t i) const {
-    const double right = exact[i];
-    const double in_float = std::isfinite(in_float_[i]) ? std::abs(in_float_[i] - right) : 0;
-    const double as_given = std::isfinite(as_given_[i]) ? std::abs(as_given_[i] - right) : 0;
-    const double nearby = noise_ == nullptr ? 0 : float_error_weight_ * noise_[i];
-    return noise_weight_ * hypotenuse(std::fmax(float_error_weight_ * in_float, as_given), nearby);
   }
 
   /// Whether most of the nearest elements would allow that error, along every long dimension. So a

@@ -32,10 +32,12 @@ void require_finite(const Arrays& got, const Arrays& want, std::optional<unsigne
 }
 
 std::string precision_hint(const OutputCheck& check, const OutputErrors& errors) {
-  constexpr double more_than_a_rounding = 0x1p-8;
+  // Cutting values short shrinks them a little, but no rounding makes them all larger.
+  constexpr double most_cut = 0x1p-8;
   const double factor = errors.factor.value_or(1);
-  if (std::min(std::abs(factor - 1), std::abs(factor)) > more_than_a_rounding) {
-    return fmt::format(". The values are about {:.4g} times the right ones", factor);
+  if (factor > 1 || (factor < 1 - most_cut && std::abs(factor) > most_cut)) {
+    const int digits = std::max(3, 2 - static_cast<int>(std::log10(std::abs(factor - 1)) - 0.5));
+    return fmt::format(". The values are about {:.{}g} times the right ones", factor, digits);
   }
   if (!errors.fail_together) return {};
   const std::string_view twin_to_skip = check.got.element.name() == "f16" ? "tf32" : "f16";
@@ -49,8 +51,7 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
     if (errors.bits > precision.bits + 6) return {};
     return fmt::format(
         ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. "
-        "If "
-        "that precision is meant, allow it with tolerance = \"{}\"",
+        "If that precision is meant, allow it with tolerance = \"{}\"",
         precision.title, errors.bits, precision.name);
   }
   return {};

@@ -16,7 +16,13 @@ double one_step(int bits) { return std::ldexp(2, -bits); }
 
 bool is_short(int bits) { return bits < precision_named("f32").bits; }
 
-void make_fractions(const Array& array) { scale(array, 0x1p-10, 0x1p-11); }
+int fewest_bits_among(const Arrays& arrays) {
+  int fewest = precision_named("f64").bits;
+  for (const Array& array : arrays) {
+    if (array.element.is_floating()) fewest = std::min(fewest, bits_of(array.element));
+  }
+  return fewest;
+}
 
 }  // namespace
 
@@ -30,13 +36,15 @@ std::optional<Arrays> attempt(const ReferenceIn& reference, Precision precision,
 }
 
 NearbyInputs::NearbyInputs(const Problem& problem, RawViews inputs, const Arrays& outputs)
-    : problem_(&problem), inputs_(std::move(inputs)), fewest_bits_(precision_named("f64").bits) {
+    : problem_(&problem), inputs_(std::move(inputs)) {
   const Arrays arrays = dense_inputs(problem, inputs_);
+  Arrays movable;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     if (!holds_fractions(arrays[i])) continue;
     movable_.push_back(i);
-    fewest_bits_ = std::min(fewest_bits_, bits_of(arrays[i].element));
+    movable.push_back(arrays[i]);
   }
+  fewest_bits_ = fewest_bits_among(exist() ? movable : arrays);
   // A move must show in the inputs, in what TF32 makes of them, and in the outputs.
   int bits = std::min(fewest_bits_, precision_named("tf32").bits);
   for (const Array& output : outputs) {
@@ -46,46 +54,57 @@ NearbyInputs::NearbyInputs(const Problem& problem, RawViews inputs, const Arrays
 }
 
 Contents NearbyInputs::moved(int number) const {
-  return nudged(number, [this](int /*bits*/) { return step_; }, Nudge::Style::about_a_step);
+  return nudged(number, step_, Nudge::Style::about_a_step);
 }
 
-Contents NearbyInputs::shrunk() const {
-  return nudged(0, [this](int /*bits*/) { return -step_; }, Nudge::Style::one_step);
+Contents NearbyInputs::shrunk() const { return nudged(0, -step_, Nudge::Style::one_step); }
+
+Contents NearbyInputs::nudged(int number, double step, Nudge::Style style) const {
+  Dice seeds(number);
+  return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
+    if (can_move(position)) nudge(array, {step, seeds.bits(), style});
+  });
 }
 
-Contents NearbyInputs::with_ties_broken(int number) const {
+bool NearbyInputs::can_move(std::size_t position) const {
+  return std::ranges::count(movable_, position) > 0;
+}
+
+void NearbyInputs::loosen(const Array& array) const {
+  if (!array.element.is_floating()) return;
+  if (!exist()) scale(array, 0x1p-10);
+  replace_zeros(array, 2 * array.element.ulp_at(0) / array.element.ulp_at(1));
+}
+
+Contents NearbyInputs::loosened() const {
+  return changed_inputs(*problem_, inputs_,
+                        [this](std::size_t /*position*/, const Array& array) { loosen(array); });
+}
+
+Contents NearbyInputs::with_ties_broken(int number, bool loosens) const {
   // Long moves reach past the error of a sum, and short ones flip one tie at a time.
   constexpr std::array steps_in_turn{32, 32, 8, 2};
   const int pair = number / 2;
-  const auto step_for = [&](int bits) {
+  Dice seeds(pair);
+  return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
+    if (!array.element.is_floating() || (exist() && !can_move(position))) return;
+    if (loosens) loosen(array);
+    const int bits = bits_of(array.element);
     const int steps = is_short(bits) ? 1 : steps_in_turn[pair % steps_in_turn.size()];
-    return (number % 2 == 0 ? steps : -steps) * one_step(bits);
-  };
-  return nudged(pair, step_for, Nudge::Style::for_ties);
+    nudge(array, {(number % 2 == 0 ? steps : -steps) * one_step(bits), seeds.bits(),
+                  Nudge::Style::for_ties});
+  });
 }
 
-Contents NearbyInputs::as_fractions() const {
-  return changed_inputs(*problem_, inputs_, [](std::size_t /*position*/, const Array& array) {
-    make_fractions(array);
-  });
+double NearbyInputs::least_jump(const ElementInfo& output) const {
+  if (!output.is_floating() || !is_short(fewest_bits_)) return 0;
+  const bool is_fine = fewest_bits_ >= std::max(bits_of(output), precision_named("bf16").bits);
+  return is_fine ? 0 : 32 * one_step(fewest_bits_);
 }
 
 int NearbyInputs::enough_for_ties() const {
   // In a short type, two equal values often make the same move.
-  return is_short(fewest_bits_) || !exist() ? 48 : 12;
-}
-
-Contents NearbyInputs::nudged(int number, const std::function<double(int)>& step_for,
-                              Nudge::Style style) const {
-  Dice seeds(number);
-  return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
-    if (style == Nudge::Style::for_ties && !exist() && array.element.is_floating()) {
-      make_fractions(array);
-    } else if (std::ranges::count(movable_, position) == 0) {
-      return;
-    }
-    nudge(array, {step_for(bits_of(array.element)), seeds.bits(), style});
-  });
+  return is_short(fewest_bits_) ? 48 : 12;
 }
 
 }  // namespace warpgauge::bench

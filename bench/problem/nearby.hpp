@@ -34,23 +34,27 @@ class NearbyInputs {
   Contents shrunk() const;
   double step() const { return step_; }
 
+  /// Has every floating-point value in the same order, but as one that can move. Zeros become tiny,
+  /// and if there are only whole numbers, they become fractions.
+  Contents loosened() const;
   /// Each element moves by a few roundings at most. An odd number undoes the moves of the one
   /// before it, and goes as far the other way.
-  Contents with_ties_broken(int number) const;
-  /// For inputs with no fractions at all. Whole floating-point numbers become fractions in the same
-  /// order, and `with_ties_broken` then moves those.
-  Contents as_fractions() const;
+  Contents with_ties_broken(int number, bool loosens) const;
+  /// What those moves cannot do to a smooth output of that type, as a share of its value. It is
+  /// zero if they are so fine that the output's own allowance tells.
+  double least_jump(const ElementInfo& output) const;
   /// How many such inputs it takes until every tie has flipped, as good as surely.
   int enough_for_ties() const;
 
  private:
-  Contents nudged(int number, const std::function<double(int bits)>& step_for,
-                  Nudge::Style style) const;
+  bool can_move(std::size_t position) const;
+  void loosen(const Array& array) const;
+  Contents nudged(int number, double step, Nudge::Style style) const;
 
   const Problem* problem_;
   RawViews inputs_;
   std::vector<std::size_t> movable_;  // positions among the input arrays
-  int fewest_bits_;
+  int fewest_bits_;                   // among the arrays that can move, for ties at least
   double step_;
 };
 

@@ -46,7 +46,9 @@ struct ErrorTerms {
     terms.share_squares = std::fmin(share * share, most_for_one * most_for_one);
     terms.allowed = allowed;
     if (!std::isfinite(error)) return terms;
-    terms.error_roots = std::sqrt(std::fmin(std::abs(error) / yardstick, 1.0));
+    // Where the answer is zero, even float64 leaves noise, which says nothing of the variant.
+    const double scale = yardstick + rule.reference_error(i);
+    terms.error_roots = std::sqrt(std::fmin(std::abs(error) / scale, 1.0));
     if (allowed == 0) return terms;
     const double scaled_error = error / allowed;
     const double scaled_value = rule.exact[i] / allowed;

@@ -1,7 +1,6 @@
 #include "problem/output_types.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,16 +8,6 @@
 
 namespace warpgauge::bench {
 namespace {
-
-/// Small inputs, such as scales, are often more precise than the data.
-int bits_of_largest(const Arrays& inputs) {
-  std::pair<std::int64_t, int> largest{-1, precision_named("f32").bits};
-  for (const Array& input : inputs) {
-    if (input.element.is_floating())
-      largest = std::max(largest, {input.size(), bits_of(input.element)});
-  }
-  return largest.second;
-}
 
 bool is_fit(const ElementInfo& got, const ElementInfo& wanted, const ArrayTask& task,
             const Allowance& allowance) {
@@ -29,23 +18,32 @@ bool is_fit(const ElementInfo& got, const ElementInfo& wanted, const ArrayTask& 
   if (!wanted.is_floating()) {
     return !task.check || (got.kind == wanted.kind && got.bytes < wanted.bytes);
   }
-  const bool has_widened = bits_of(wanted) > bits_of_largest(task.inputs);
+  int fewest = bits_of_data(task.inputs);
+  const bool has_widened = bits_of(wanted) > fewest;
   if (!got.is_floating() || !has_widened || bits_of(got) > bits_of(wanted)) return false;
 
-  int fewest = fewest_bits_among(task.inputs).value_or(precision_named("f32").bits);
   if (allowance.precision != nullptr) fewest = std::min(fewest, allowance.precision->bits);
   return task.check || allowance.tolerance || bits_of(got) >= fewest;
 }
 
 }  // namespace
 
-std::optional<int> fewest_bits_among(const Arrays& inputs) {
-  std::optional<int> fewest;
+int bits_of_data(const Arrays& inputs) {
+  int bits = precision_named("f32").bits;
+  std::ptrdiff_t most_dimensions = -1;
   for (const Array& input : inputs) {
-    if (!input.element.is_floating()) continue;
-    fewest = std::min(bits_of(input.element), fewest.value_or(bits_of(input.element)));
+    const auto dimensions =
+        std::ranges::count_if(input.axes, [](const Shape::Axis& axis) { return axis.extent > 1; });
+    if (!input.element.is_floating() || dimensions <= most_dimensions) continue;
+    most_dimensions = dimensions;
+    bits = bits_of(input.element);
   }
-  return fewest;
+  return bits;
+}
+
+Array with_scalar_narrowed(const Array& got, const Array& wanted) {
+  const bool is_python_float = got.axes.empty() && got.element.name() == "f64";
+  return is_python_float && wanted.element.is_floating() ? converted(got, wanted.element) : got;
 }
 
 void require_fit_type(const Array& got, const Array& wanted, const ArrayTask& task,

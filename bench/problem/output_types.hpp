@@ -7,8 +7,12 @@
 
 namespace warpgauge::bench {
 
-/// The bits of the least precise floating-point array among the inputs, if there is one.
-std::optional<int> fewest_bits_among(const Arrays& inputs);
+/// The bits of the input that holds the data, as against scales and biases. That is the first of
+/// the floating-point ones with the most dimensions. With none, they are float32's.
+int bits_of_data(const Arrays& inputs);
+
+/// A Python float has no other type than double, so it gets that of the reference's `wanted`.
+Array with_scalar_narrowed(const Array& got, const Array& wanted);
 
 /// Throws WrongResult unless `got` has a type that may stand for that of the reference's `wanted`.
 void require_fit_type(const Array& got, const Array& wanted, const ArrayTask& task,

@@ -7,29 +7,34 @@ namespace {
 
 ElementMark* marks_in(const Array& array) { return reinterpret_cast<ElementMark*>(array.data); }
 
-__host__ __device__ bool repeats_nearby(const Numbers& values, std::int64_t size, std::int64_t i) {
-  constexpr std::int64_t reach = 16;
-  for (std::int64_t j = i < reach ? 0 : i - reach; j < size && j <= i + reach; ++j) {
-    if (j != i && values[j] == values[i]) return true;
-  }
-  return false;
-}
-
 struct NudgedAnswer {
-  ElementRule rule;
-  Numbers nudged;
-  std::int64_t size;
+  NudgedAnswer(const OutputCheck& check, const NudgedOutput& output)
+      : rule(check),
+        nudged(output.values),
+        least_jump(rule.is_real() ? output.least_jump : 0),
+        row_length(check.got.axes.empty() ? 1 : check.got.axes.back().extent) {}
 
   __host__ __device__ bool has_flipped(std::int64_t i) const {
-    return rule.error(nudged, i) > most_for_one * rule.allowed(i);
+    const double error = rule.error(nudged, i);
+    return error == HUGE_VAL ||
+           error > most_for_one * rule.allowed(i) + least_jump * std::abs(rule.exact[i]);
+  }
+
+  __host__ __device__ bool repeats_in_row(const Numbers& values, std::int64_t i) const {
+    constexpr std::int64_t reach = 256;
+    const std::int64_t here = i % row_length;
+    for (std::int64_t at = here < reach ? 0 : here - reach; at < row_length && at <= here + reach;
+         ++at) {
+      if (at != here && values[i - here + at] == values[i]) return true;
+    }
+    return false;
   }
 
   /// At a kink, such as a ReLU's, the values between the two answers are right too.
   __host__ __device__ bool explains(std::int64_t i) const {
     if (rule.got.equals(nudged, i)) {
       // A top-k may take equal values in any order, but not the same one twice.
-      return rule.is_real() || !repeats_nearby(rule.got, size, i) ||
-             repeats_nearby(nudged, size, i);
+      return rule.is_real() || !repeats_in_row(rule.got, i) || repeats_in_row(nudged, i);
     }
     if (!rule.is_real() || !has_flipped(i)) return false;
     const double jump = nudged[i] - rule.exact[i];
@@ -37,6 +42,11 @@ struct NudgedAnswer {
     return std::isfinite(jump) && past >= -1 &&
            past * std::abs(jump) <= most_for_one * rule.allowed_around(i, nudged[i]);
   }
+
+  ElementRule rule;
+  Numbers nudged;
+  double least_jump;
+  std::int64_t row_length;
 };
 
 }  // namespace
@@ -58,8 +68,8 @@ bool has_far_off_marks(const OutputCheck& check) {
   });
 }
 
-void mark_ties(const OutputCheck& check, const Array& nudged, const Array& ties) {
-  const NudgedAnswer answer{ElementRule(check), Numbers(nudged), nudged.size()};
+void mark_ties(const OutputCheck& check, const NudgedOutput& nudged, const Array& ties) {
+  const NudgedAnswer answer(check, nudged);
   ElementMark* const marks = marks_in(ties);
   for_each_index(ties.memory, ties.size(), [=] __host__ __device__(std::int64_t i) {
     if (answer.has_flipped(i)) marks[i] = ElementMark::tie;
@@ -74,10 +84,10 @@ bool are_all_ties(const OutputCheck& check, const Array& ties) {
   });
 }
 
-void accept_ties(const OutputCheck& check, const Array& nudged) {
-  const NudgedAnswer answer{ElementRule(check), Numbers(nudged), nudged.size()};
+void accept_ties(const OutputCheck& check, const NudgedOutput& nudged) {
+  const NudgedAnswer answer(check, nudged);
   ElementMark* const marks = marks_in(check.marks);
-  for_each_index(nudged.memory, nudged.size(), [=] __host__ __device__(std::int64_t i) {
+  for_each_index(check.marks.memory, check.marks.size(), [=] __host__ __device__(std::int64_t i) {
     if (marks[i] == ElementMark::far_off && answer.explains(i)) marks[i] = ElementMark::tie;
   });
 }

@@ -7,7 +7,6 @@
 #include "problem/case_failure.hpp"
 #include "problem/diagnosis.hpp"
 #include "problem/float_faults.hpp"
-#include "problem/ties.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -62,8 +61,10 @@ Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowanc
     const bool may_tie = !check.allowance.tolerance && (is_real(rights_[i]) || !judging.keeps_ties);
     if (errors.has_outliers && may_tie && excuse_ties(i, check)) errors = measure_errors(check);
     if (errors.passed()) {
-      accuracy.include({errors.error_share, errors.tolerance, errors.bits,
-                        precision_like(errors.bits, got[i].element).name});
+      const std::string_view like = precision_like(errors.bits, got[i].element).name;
+      // With no moves to go by, cancellation would read as lost precision.
+      const bool is_known = rights_[i].samples > 0 || like == got[i].element.name();
+      accuracy.include({errors.error_share, errors.tolerance, is_known ? errors.bits : 0, like});
       continue;
     }
     const Finding finding = find_wrong_elements(check);
@@ -113,26 +114,30 @@ void Yardstick::sample(double most_seconds) {
     right.has_no_samples_to_come = inputs_tried_ == inputs_to_sample;
 }
 
-std::optional<Array> Yardstick::with_ties_broken(std::size_t output, int number) const {
-  const Contents inputs = nearby_.with_ties_broken(number);
-  return output_among(output, attempt(reference_, Precision::as_given, inputs.views));
+std::optional<NudgedOutput> Yardstick::with_ties_broken(std::size_t output, int number) const {
+  const Contents inputs = nearby_.with_ties_broken(number, ties_[output].loosens);
+  const auto values = output_among(output, attempt(reference_, Precision::as_given, inputs.views));
+  if (!values) return std::nullopt;
+  return NudgedOutput{*values, nearby_.least_jump(values->element)};
 }
 
 bool Yardstick::follows_from_order(std::size_t output) const {
-  const Contents inputs = nearby_.as_fractions();
+  const Contents inputs = nearby_.loosened();
   const auto there = output_among(output, attempt(reference_, Precision::as_given, inputs.views));
   return there && same_contents({*there}, {rights_[output].as_given});
 }
 
 bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
-  if (!nearby_.exist() && !follows_from_order(output)) return false;
   KnownTies& known = ties_[output];
+  if (known.allowed != check.allowance.precision) known = {check.allowance.precision};
   if (known.accepted.owner && same_contents({known.accepted}, {check.got})) {
     check.marks = known.accepted_marks;
     return true;
   }
 
   if (!known.marks.owner) {
+    known.loosens = follows_from_order(output);
+    if (!nearby_.exist() && !known.loosens) return false;
     known.marks = zeros_like(check.got, detail::element_info<std::uint8_t>());
     for (int number = 0; number < nearby_.enough_for_ties(); ++number) {
       if (const auto nudged = with_ties_broken(output, number))

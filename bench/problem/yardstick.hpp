@@ -4,7 +4,7 @@
 
 #include "problem/answer.hpp"
 #include "problem/nearby.hpp"
-#include "problem/output_errors.hpp"
+#include "problem/ties.hpp"
 
 namespace warpgauge::bench {
 
@@ -33,6 +33,8 @@ class Yardstick {
 
  private:
   struct KnownTies {
+    const NamedPrecision* allowed = nullptr;  // A flip that this hides is no tie.
+    bool loosens = false;
     Array marks{};     // of the elements that flip
     Array accepted{};  // the latest output that passed because of them
     Array accepted_marks{};
@@ -43,8 +45,8 @@ class Yardstick {
   void sample(double most_seconds);
   /// The output among those that the reference returned, if it is fit to compare.
   std::optional<Array> output_among(std::size_t output, const std::optional<Arrays>& all) const;
-  std::optional<Array> with_ties_broken(std::size_t output, int number) const;
-  /// Whether the output depends only on the order of inputs that are all whole numbers.
+  std::optional<NudgedOutput> with_ties_broken(std::size_t output, int number) const;
+  /// Whether the output stays the same for `NearbyInputs::loosened`.
   bool follows_from_order(std::size_t output) const;
   /// Marks the elements that are far off but have a tie's other answer. Returns whether all do.
   bool excuse_ties(std::size_t output, OutputCheck& check);

@@ -174,6 +174,36 @@ def test_an_output_must_have_the_references_type(dtype: str) -> None:
     assert wrong["cause"] == "wrong-type"
 
 
+def test_a_python_float_stands_for_any_type() -> None:
+    x = normal(1000)
+    assert "wrong" in diagnosis(
+        lambda x: x[1:].sum().item(), lambda x: x.sum().item(), (x,), reference=np.sum
+    )
+
+
+def test_a_scale_in_a_short_type_loosens_nothing() -> None:
+    def reference(scale: Any, x: Any) -> Any:
+        return np.exp(x.astype("f8")) * scale
+
+    scale, x = np.float16([0.5]), normal(1000).astype("f8") / 3
+    for dtype in ("f2", "f4"):
+        assert failure(
+            lambda s, x, to=dtype: reference(s, x).astype(to).astype("f8"), reference, (scale, x)
+        )
+    assert (
+        failure(lambda s, x: reference(s, x).astype("f2"), reference, (scale, x))["cause"]
+        == "wrong-type"
+    )
+
+
+def test_cancellation_among_whole_numbers_does_not_read_as_lost_bits() -> None:
+    x = (9 * normal(64, 64)).round()
+    assert passes(lambda x: (x / 3) @ (x / 7), (x,), lambda x: x @ x / 21)["precision"] in (
+        "f32",
+        None,
+    )
+
+
 def test_a_widened_reference_allows_no_type_below_the_inputs() -> None:
     def reference(x: Any) -> Any:
         return np.exp(x.astype("f8"))
@@ -182,7 +212,9 @@ def test_a_widened_reference_allows_no_type_below_the_inputs() -> None:
     assert wrong["cause"] == "wrong-type"
 
 
-@pytest.mark.parametrize("x", [normal(200, 300).astype("f2"), normal(50, 12).round()])
+@pytest.mark.parametrize(
+    "x", [normal(200, 300).astype("f2"), normal(50, 12).round(), np.maximum(normal(50, 6), 0)]
+)
 def test_equal_values_may_come_in_any_order_but_each_only_once(x: Any) -> None:
     def top_four(x: Any) -> Any:
         return np.argsort(-x, kind="stable")[:, :4]
@@ -197,6 +229,15 @@ def test_equal_values_may_come_in_any_order_but_each_only_once(x: Any) -> None:
     passes(latest_first, (x,), top_four)
     assert "wrong" in diagnosis(lambda x: top_four(x[:, :-1]), top_four, (x,))
     assert "wrong" in diagnosis(first_of_its_value, top_four, (x,))
+
+
+def test_the_coarse_steps_of_short_inputs_make_no_ties_in_a_precise_output() -> None:
+    def product(a: Any, b: Any) -> Any:
+        return a.astype("f4") @ b.astype("f4")
+
+    inputs = normal(32, 64).astype("f2"), normal(64, 32, seed=2).astype("f2")
+    assert "about 1.0002 times" in diagnosis(lambda a, b: product(a, b) * 1.0002, product, inputs)
+    assert "wrong" in diagnosis(lambda a, b: (a @ b).astype("f4"), product, inputs)
 
 
 def test_whole_numbers_on_a_threshold_are_no_ties() -> None:
@@ -256,9 +297,12 @@ def test_each_output_may_have_its_own_tolerance() -> None:
         passes(twice, (x,), twice, tolerance=(1e-3, 1e-3, 1e-3))
 
 
-def test_a_tolerance_that_zeros_would_pass_is_refused() -> None:
+@pytest.mark.parametrize("first", [0, -np.inf, np.nan])
+def test_a_tolerance_that_zeros_would_pass_is_refused(first: float) -> None:
+    x = normal(1000) / 1e5
+    x[0] = first
     with pytest.raises(ValueError, match="the tolerance would pass zeros"):
-        passes(np.zeros_like, (normal(1000) / 1e5,), np.copy, tolerance=1e-3)
+        passes(np.zeros_like, (x,), np.copy, tolerance=1e-3)
 
 
 def dropout(x: Any) -> Any:
@@ -281,6 +325,8 @@ def test_a_check_may_raise_and_must_be_able_to_fail() -> None:
     assert "AssertionError" in diagnosis(np.cos, np.sin, (x,), check=close)
     with pytest.raises(ValueError, match="the check passes zeros"):
         passes(np.sin, (x,), np.sin, check=lambda got, want: got.shape == want.shape)
+    with pytest.raises(ValueError, match="the check passes zeros for output 2"):
+        passes(np.modf, (x,), lambda x: (x, x / 1e9), check=np.allclose)
     with pytest.raises(ValueError, match="fails the reference's own answer"):
         passes(np.sin, (x,), np.sin, check=lambda _got, _want: False)
 

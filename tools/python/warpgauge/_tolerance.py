@@ -31,6 +31,10 @@ def checked_amount(what: str, value: object) -> float:
 def _allowance(tolerance: OneTolerance) -> Allowance:
     if tolerance is None or isinstance(tolerance, str):
         return tolerance
+    if not isinstance(tolerance, Tolerance | numbers.Real):
+        raise ValueError(
+            f'tolerance must be a name such as "bf16", a number or a Tolerance, not {tolerance!r}'
+        )
     parts = tolerance if isinstance(tolerance, Tolerance) else Tolerance(tolerance, tolerance)
     return (
         checked_amount("tolerance", parts.absolute),

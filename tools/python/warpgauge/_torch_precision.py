@@ -1,5 +1,6 @@
 """What decides the precision of PyTorch's operations: its switches, and their arguments' types."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -34,6 +35,11 @@ def _flag(path: str, exact: Any = None) -> _Switch:
     return _Switch(lambda: getattr(owner(), name), lambda to: setattr(owner(), name, to), exact)
 
 
+def _attention(getter: str, setter: str, exact: Any = None) -> _Switch:
+    owner = torch.backends.cuda
+    return _Switch(lambda: getattr(owner, getter)(), lambda to: getattr(owner, setter)(to), exact)
+
+
 def _autocast(device: str) -> list[_Switch]:
     enabled = (
         partial(torch.is_autocast_enabled, device),
@@ -50,11 +56,24 @@ _SWITCHES = [
     *(_flag(f"{part}fp32_precision") for part in ("", "cudnn.", "mkldnn.")),
     *(
         _flag(f"{part}.fp32_precision", "ieee")
-        for part in ("cuda.matmul", "cudnn.conv", "cudnn.rnn", "mkldnn.matmul", "mkldnn.conv")
+        for part in (
+            "cuda.matmul",
+            "cudnn.conv",
+            "cudnn.rnn",
+            "mkldnn.matmul",
+            "mkldnn.conv",
+            "mkldnn.rnn",
+        )
     ),
     _flag("cuda.matmul.allow_fp16_reduced_precision_reduction", False),
     _flag("cuda.matmul.allow_bf16_reduced_precision_reduction", False),
     _flag("cuda.matmul.allow_fp16_accumulation", False),
+    _attention("fp16_bf16_reduction_math_sdp_allowed", "allow_fp16_bf16_reduction_math_sdp", False),
+    *(
+        _attention(f"{kind}_sdp_enabled", f"enable_{kind}_sdp")
+        for kind in ("flash", "mem_efficient", "cudnn", "math")
+    ),
+    _Switch(lambda: sys.float_info.min / 2 == 0, torch.set_flush_denormal, False),
     *_autocast("cuda"),
     *_autocast("cpu"),
     _Switch(torch.get_default_dtype, torch.set_default_dtype),
