@@ -8,6 +8,13 @@ namespace {
 
 constexpr std::size_t most_findings_shown = 2;
 
+bool are_in_one_column(const IndexPattern& indices, const BufferSpec& buffer) {
+  const std::int64_t columns = buffer.shape.columns;
+  const bool is_dense_matrix =
+      columns > 0 && (buffer.shape.axes.empty() || buffer.shape.axes[0].stride == columns);
+  return is_dense_matrix && indices.count > 1 && indices.stride % columns == 0;
+}
+
 /// "elements 4352..8191", if the indices follow a pattern that such words can give.
 std::string pattern_text(const IndexPattern& indices, const BufferSpec& buffer,
                          std::int64_t offset) {
@@ -15,9 +22,7 @@ std::string pattern_text(const IndexPattern& indices, const BufferSpec& buffer,
   const std::int64_t last = offset + indices.last;
   if (indices.count > 1 && last - first != (indices.count - 1) * indices.stride) return {};
   const std::int64_t columns = buffer.shape.columns;
-  const bool is_dense_matrix =
-      columns > 0 && (buffer.shape.axes.empty() || buffer.shape.axes[0].stride == columns);
-  if (is_dense_matrix && indices.count > 1 && indices.stride == columns) {
+  if (are_in_one_column(indices, buffer) && indices.stride == columns) {
     return fmt::format("rows {}..{} of column {}", first / columns, last / columns,
                        first % columns);
   }
@@ -60,8 +65,10 @@ std::string diagnose(const Finding& finding, const BufferSpec& buffer, std::int6
   if (finding.unwritten.count > 0) return text + "; " + unwritten_text(finding, buffer, first);
   if (wrong.count == 1 || wrong.count == finding.size) return text;
   const std::string pattern = pattern_text(wrong, buffer, first);
-  return pattern.empty() ? text + "; the last is at " + position_text(buffer, first + wrong.last)
-                         : text + "; they are " + pattern;
+  if (!pattern.empty()) return text + "; they are " + pattern;
+  const bool share_a_column = buffer.shape.columns > 1 && are_in_one_column(wrong, buffer);
+  return text + "; the last is at " + position_text(buffer, first + wrong.last) +
+         (share_a_column ? ", and all are in that column" : "");
 }
 
 std::string diagnose(const Checker& checker, std::span<const BufferSpec> buffers,

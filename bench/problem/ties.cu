@@ -61,11 +61,11 @@ void mark_far_off(OutputCheck& check) {
   check.marks = made;
 }
 
-bool has_far_off_marks(const OutputCheck& check) {
+std::int64_t count_far_off(const OutputCheck& check) {
   const ElementMark* const marks = marks_in(check.marks);
-  return any_index(check.marks.memory, check.marks.size(), [=] __host__ __device__(std::int64_t i) {
-    return marks[i] == ElementMark::far_off;
-  });
+  return sum_over<std::int64_t>(
+      check.marks.memory, check.marks.size(),
+      [=] __host__ __device__(std::int64_t i) { return marks[i] == ElementMark::far_off; });
 }
 
 void mark_ties(const OutputCheck& check, const NudgedOutput& nudged, const Array& ties) {

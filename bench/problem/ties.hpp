@@ -15,7 +15,7 @@ struct NudgedOutput {
 
 /// Sets the check's marks to say which elements are far off.
 void mark_far_off(OutputCheck& check);
-bool has_far_off_marks(const OutputCheck& check);
+std::int64_t count_far_off(const OutputCheck& check);
 
 /// Marks as ties the elements that are far off in `nudged`.
 void mark_ties(const OutputCheck& check, const NudgedOutput& nudged, const Array& ties);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "gpu/stopwatch.hpp"
 #include "problem/case_failure.hpp"
@@ -12,8 +13,11 @@ namespace warpgauge::bench {
 namespace {
 
 constexpr int inputs_to_sample = 4;
-constexpr int most_inputs_for_ties = 1024;
 constexpr double most_seconds_for_bits = 1;  // A slow reference gets fewer samples for them.
+
+/// How many inputs to try for ties. Where many values are equal, each answer is rare, and finds go
+/// on for longer.
+int patience_after(int last_find) { return std::min(128 + 4 * last_find, 1024); }
 
 bool is_real(const RightOutput& right) { return right.as_given.element.is_floating(); }
 
@@ -130,8 +134,8 @@ bool Yardstick::follows_from_order(std::size_t output) const {
 bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
   KnownTies& known = ties_[output];
   if (known.allowed != check.allowance.precision) known = {check.allowance.precision};
-  if (known.accepted.owner && same_contents({known.accepted}, {check.got})) {
-    check.marks = known.accepted_marks;
+  if (known.searched.owner && same_contents({known.searched}, {check.got})) {
+    check.marks = known.searched_marks;
     return true;
   }
 
@@ -144,18 +148,23 @@ bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
         mark_ties(check, *nudged, known.marks);
     }
   }
-  // This spares a wrong variant the long search below.
+  // This spares a wrong variant the long search.
   if (!are_all_ties(check, known.marks)) return false;
+  search_for_ties(output, check);
+  known.searched = dense_copy(check.got);
+  known.searched_marks = check.marks;
+  return true;
+}
 
+void Yardstick::search_for_ties(std::size_t output, OutputCheck& check) const {
   mark_far_off(check);
-  for (int number = 0; number < most_inputs_for_ties; ++number) {
+  std::int64_t left = count_far_off(check);
+  int last_find = 0;
+  for (int number = 0; left > 0 && number < patience_after(last_find); ++number) {
     if (const auto nudged = with_ties_broken(output, number)) accept_ties(check, *nudged);
-    if (has_far_off_marks(check)) continue;
-    known.accepted = dense_copy(check.got);
-    known.accepted_marks = check.marks;
-    return true;
+    const std::int64_t before = std::exchange(left, count_far_off(check));
+    if (left < before) last_find = number;
   }
-  return false;
 }
 
 }  // namespace warpgauge::bench

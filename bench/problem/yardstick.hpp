@@ -36,8 +36,8 @@ class Yardstick {
     const NamedPrecision* allowed = nullptr;  // A flip that this hides is no tie.
     bool loosens = false;
     Array marks{};     // of the elements that flip
-    Array accepted{};  // the latest output that passed because of them
-    Array accepted_marks{};
+    Array searched{};  // the latest output that needed a search
+    Array searched_marks{};
   };
 
   OutputCheck check_of(std::size_t output, const Array& got, const Allowance& allowance) const;
@@ -48,8 +48,9 @@ class Yardstick {
   std::optional<NudgedOutput> with_ties_broken(std::size_t output, int number) const;
   /// Whether the output stays the same for `NearbyInputs::loosened`.
   bool follows_from_order(std::size_t output) const;
-  /// Marks the elements that are far off but have a tie's other answer. Returns whether all do.
+  /// Marks the elements that are far off but have a tie's other answer. Returns whether it did.
   bool excuse_ties(std::size_t output, OutputCheck& check);
+  void search_for_ties(std::size_t output, OutputCheck& check) const;
 
   ReferenceIn reference_;
   NearbyInputs nearby_;

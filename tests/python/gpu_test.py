@@ -49,7 +49,11 @@ def test_wrong_elements(x: Any, launch: str) -> None:
         y[:, -1] *= 1.1
         return y
 
-    assert "rows 0..511 of column 999" in caught(wrong, x, launch)
+    # In bfloat16, a tenth of the smallest values is within the limit.
+    where = (
+        "rows 0..511 of column 999" if x.dtype == torch.float32 else "column 999), and all are in"
+    )
+    assert where in caught(wrong, x, launch)
 
 
 @every_launch

@@ -87,6 +87,17 @@ def test_large_values_do_not_excuse_small_ones() -> None:
     assert "1000 of 16000" in diagnosis(lambda a: a * last_column_lost, lambda a: a * 2, (table,))
 
 
+def test_scattered_errors_in_one_column_are_said_to_be_there() -> None:
+    def spoiled(x: Any) -> Any:
+        y = np.copy(x)
+        y[[1, 2, 9], 5] = 0
+        return y
+
+    assert "(row 9, column 5), and all are in that column" in diagnosis(
+        spoiled, np.copy, (normal(20, 30),)
+    )
+
+
 def test_each_output_is_judged_alone() -> None:
     message = diagnosis(
         lambda x: (x * 1e6, x * 1.01e-6), lambda x: (x * 1e6, x * 1e-6), (normal(99),)
