@@ -20,7 +20,7 @@ namespace {
 constexpr double least_setup_seconds = 600;
 
 /// A time limit that several requests draw on.
-struct Allowance {
+struct TimeAllowance {
   double limit = 0;
   double used = 0;
 };
@@ -73,7 +73,7 @@ class RemoteWorker final : public Worker {
   void open(const Job& job) override { set_up({{"ask", "open"}, {"job", job}}); }
 
   core::Row check(const Case& chosen) override {
-    Allowance allowance{isolation_.timeout_seconds};
+    TimeAllowance allowance{isolation_.timeout_seconds};
     return ask({{"ask", "check"}, {"case", chosen}}, allowance);
   }
   void start(int slot, const Case& chosen) override {
@@ -89,11 +89,11 @@ class RemoteWorker final : public Worker {
 
  private:
   Json set_up(const Json& request) {
-    Allowance allowance{std::max(least_setup_seconds, isolation_.timeout_seconds)};
+    TimeAllowance allowance{std::max(least_setup_seconds, isolation_.timeout_seconds)};
     return ask(request, allowance);
   }
 
-  Json ask(const Json& request, Allowance& allowance) {
+  Json ask(const Json& request, TimeAllowance& allowance) {
     busy_ = true;
     channel_->send(request);
     Json reply = await_reply(allowance);
@@ -106,7 +106,7 @@ class RemoteWorker final : public Worker {
     throw CaseFailure(reply["verdict"], message, reply.value("cause", Cause::none));
   }
 
-  Json await_reply(Allowance& allowance) {
+  Json await_reply(TimeAllowance& allowance) {
     while (true) {
       const Stopwatch watch;
       const bool is_ready = channel_->is_ready(50);
@@ -135,7 +135,7 @@ class RemoteWorker final : public Worker {
   const Isolation& isolation_;
   std::optional<Channel> channel_;
   std::optional<Process> process_;
-  std::map<int, Allowance> allowances_;  // by slot
+  std::map<int, TimeAllowance> allowances_;  // by slot
   bool busy_ = false;
 };
 

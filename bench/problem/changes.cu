@@ -41,8 +41,8 @@ struct NudgeEach {
 void copy_elements(const Array& from, const Array& to) {
   const Numbers source(from);
   const Numbers target(to);
-  const Dimensions source_places(from);
-  const Dimensions target_places(to);
+  const LongAxes source_places(from);
+  const LongAxes target_places(to);
   for_each_index(to.memory, to.size(), [=] __host__ __device__(std::int64_t i) {
     target.assign(target_places.index_of(i), source, source_places.index_of(i));
   });

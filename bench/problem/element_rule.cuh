@@ -53,7 +53,7 @@ class ElementRule {
         spread_(reinterpret_cast<const double*>(check.right->spread.data)),
         noise_(reinterpret_cast<const double*>(check.right->noise.data)),
         marks_(reinterpret_cast<const ElementMark*>(check.marks.data)),
-        dimensions_(check.got),
+        long_axes_(check.got),
         is_real_(check.right->as_given.element.is_floating()),
         is_half_(check.got.element.name() == "f16"),
         is_given_(check.allowance.tolerance.has_value()),
@@ -164,8 +164,8 @@ class ElementRule {
     // A mask's huge filler does not move with the inputs, and so lends no more than this.
     const double most_lent = most_for_one * allowed(i);
     bool is_excused = false;
-    for (int dimension = 0; dimension < dimensions_.count; ++dimension) {
-      const auto [extent, stride] = dimensions_.axes[dimension];
+    for (int dimension = 0; dimension < long_axes_.count; ++dimension) {
+      const auto [extent, stride] = long_axes_.axes[dimension];
       if (extent < shortest) continue;
       const std::int64_t here = i / stride % extent;
       int lead = 0;
@@ -192,7 +192,7 @@ class ElementRule {
   const double* spread_;
   const double* noise_;
   const ElementMark* marks_;
-  Dimensions dimensions_;
+  LongAxes long_axes_;
   bool is_real_;
   bool is_half_;
   bool is_given_;

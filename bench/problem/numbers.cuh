@@ -127,9 +127,9 @@ class Numbers {
 };
 
 /// An array's dimensions, innermost first, without those that have only one index.
-struct Dimensions {
-  Dimensions() = default;
-  explicit Dimensions(const Array& array) {
+struct LongAxes {
+  LongAxes() = default;
+  explicit LongAxes(const Array& array) {
     for (auto axis = array.axes.rbegin(); axis != array.axes.rend(); ++axis) {
       if (axis->extent > 1 && array.size() > 0) axes[count++] = *axis;
     }

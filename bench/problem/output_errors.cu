@@ -102,8 +102,8 @@ ErrorSums sums_of(const OutputCheck& check) {
 }
 
 /// An IndexPattern that a kernel can add to.
-struct Indices : IndexPattern {
-  __host__ __device__ void operator+=(const Indices& more) {
+struct IndexSum : IndexPattern {
+  __host__ __device__ void operator+=(const IndexSum& more) {
     if (more.count == 0) return;
     if (count == 0) {
       *this = more;
@@ -143,14 +143,14 @@ struct BlamedIndex {
     return limit == rule.limit() ? rule.is_far_off(i) : !(rule.share(i) <= limit);
   }
 
-  __host__ __device__ Indices operator()(std::int64_t i) const {
-    return is_blamed(i) ? Indices{{1, i, i}} : Indices{};
+  __host__ __device__ IndexSum operator()(std::int64_t i) const {
+    return is_blamed(i) ? IndexSum{{1, i, i}} : IndexSum{};
   }
 };
 
 IndexPattern blamed(const OutputCheck& check, Blame blame, double limit = 0) {
   const BlamedIndex index{ElementRule(check), blame, limit, check.poison ? *check.poison : -1};
-  return sum_over<Indices>(check.got.memory, check.got.size(), index);
+  return sum_over<IndexSum>(check.got.memory, check.got.size(), index);
 }
 
 std::string text_at(const Array& array, std::int64_t i) {
