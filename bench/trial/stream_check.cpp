@@ -1,10 +1,12 @@
 #include "trial/stream_check.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
 #include "trial/later_failures.hpp"
+#include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
 
 namespace warpgauge::bench {
@@ -49,11 +51,12 @@ void check_nothing_is_left_running(CheckedCalls& calls) {
   Path& path = calls.path();
   double least = path.seconds_left_running();
   if (least <= margin_seconds) return;
+  // What joining the streams costs varies on a shared GPU, so it is measured after the same wait.
   const Stream idle;
   const auto joining = [&] {
-    return calls.session().timer().seconds_left_running(idle.get(), 200e-6, [] {});
+    return calls.session().timer().seconds_left_running(idle.get(), path.delay_seconds(), [] {});
   };
-  const double allowed = std::min({joining(), joining(), joining()}) + margin_seconds;
+  const double allowed = core::median(std::array{joining(), joining(), joining()}) + margin_seconds;
   for (int call = 1; call < most_calls && least > allowed; ++call) {
     least = std::min(least, path.seconds_left_running());
   }

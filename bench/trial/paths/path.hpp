@@ -81,6 +81,8 @@ class Path {
   Arrays call_between_neighbours(const Poison& poison, const Buffers* late_inputs);
   /// Makes a call on `device`, and returns how long other streams worked on after its own was done.
   double seconds_left_running();
+  /// How long the GPU waits before such a call.
+  double delay_seconds() const;
 
   /// Where the latest call left its outputs for the caller.
   virtual Arrays outputs() const;
@@ -124,7 +126,6 @@ class Path {
  private:
   void with_poison(const Poison& poison, const std::function<void()>& work);
   void queue_leftovers() const;
-  double delay_seconds() const;
   Arrays queue_copy_of_outputs();
 
   PathSetup setup_;
