@@ -73,8 +73,15 @@ Sample CheckedCalls::call() {
 void CheckedCalls::poison() { path_->poison(next_poison().in_memory); }
 
 Sample CheckedCalls::poisoned_sample(bool cold) {
-  poison();
+  const Poison next = next_poison();
+  path_->poison(next.in_memory);
   path_->caller().restore();
+  // A control must not meet what the checks' own kernels have left on the chip.
+  const bool is_control = !case_.dirty_shared_memory || !case_.dirty_variables;
+  if (is_control && next.on_chip) {
+    dirty_on_chip_memory(nullptr, *next.on_chip);
+    drain_device();
+  }
   return path_->sample(cold);
 }
 
