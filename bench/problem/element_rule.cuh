@@ -134,15 +134,16 @@ class ElementRule {
     return own > 1 && has_no_scale && neighbours_allow(i, found) ? 1 : own;
   }
 
-  /// Whether its share is over `most`. An element that is small by chance has a tiny yardstick, so
-  /// those around it may excuse it.
-  __host__ __device__ bool is_over(std::int64_t i, double most) const {
-    if (share(i) <= most) return false;
+  /// Whether its error is within `most` of its neighbours' allowances. An element that is small by
+  /// chance has a tiny one of its own.
+  __host__ __device__ bool is_excused(std::int64_t i, double most) const {
     const double found = error(got, i);
-    return !is_pooled() || found == 0 || !neighbours_allow(i, found / most);
+    return is_pooled() && found > 0 && neighbours_allow(i, found / most);
   }
 
-  __host__ __device__ bool is_far_off(std::int64_t i) const { return is_over(i, limit()); }
+  __host__ __device__ bool is_far_off(std::int64_t i) const {
+    return !(share(i) <= limit() || is_excused(i, limit()));
+  }
 
   /// The share above which an element is wrong by itself.
   __host__ __device__ double limit() const { return is_pooled() ? most_for_one : 1; }
@@ -163,7 +164,7 @@ class ElementRule {
     constexpr std::int64_t shortest = 8;
     // A mask's huge filler does not move with the inputs, and so lends no more than this.
     const double most_lent = most_for_one * allowed(i);
-    bool is_excused = false;
+    bool has_majority = false;
     for (int dimension = 0; dimension < long_axes_.count; ++dimension) {
       const auto [extent, stride] = long_axes_.axes[dimension];
       if (extent < shortest) continue;
@@ -182,9 +183,9 @@ class ElementRule {
         }
       }
       if (lead < 0) return false;
-      is_excused = is_excused || lead > 0;
+      has_majority = has_majority || lead > 0;
     }
-    return is_excused;
+    return has_majority;
   }
 
   Numbers as_given_;

@@ -25,15 +25,8 @@ class Numbers {
   }
 
   __host__ __device__ double operator[](std::int64_t i) const {
-    if (kind_ == Kind::floating) {
-      if (bytes_ == 4) return at<float>(i);
-      if (bytes_ == 8) return at<double>(i);
-      return bytes_ == 2 ? float(at<__half>(i)) : float(at<__nv_fp8_e4m3>(i));
-    }
-    if (kind_ == Kind::bfloat) {
-      return bytes_ == 2 ? float(at<__nv_bfloat16>(i)) : float(at<__nv_fp8_e5m2>(i));
-    }
-    return is_signed() ? double(std::int64_t(integer_bits(i))) : double(integer_bits(i));
+    if (kind_ != Kind::floating || bytes_ < 4) return read_short_or_whole(*this, i);
+    return bytes_ == 4 ? at<float>(i) : at<double>(i);
   }
 
   /// For a floating-point type.
@@ -64,17 +57,10 @@ class Numbers {
 
   /// Whether element `i` has the same value in both, exactly. A NaN equals a NaN.
   __host__ __device__ bool equals(const Numbers& other, std::int64_t i) const {
-    if (kind_ == Kind::other || other.kind_ == Kind::other) {
-      for (std::int64_t byte = i * bytes_; byte < (i + 1) * bytes_; ++byte) {
-        if (data_[byte] != other.data_[byte]) return false;
-      }
-      return true;
-    }
+    if (!is_floating() || !other.is_floating()) return are_equal(*this, other, i);
     const double ours = (*this)[i];
     const double theirs = other[i];
-    if (ours != theirs) return std::isnan(ours) && std::isnan(theirs);
-    // Large integers that differ can round to one double.
-    return (is_floating() && other.is_floating()) || whole_bits(i) == other.whole_bits(i);
+    return ours == theirs || (std::isnan(ours) && std::isnan(theirs));
   }
 
   __host__ __device__ bool is_filled_with(std::int64_t i, int byte) const {
@@ -90,6 +76,33 @@ class Numbers {
   template <class T>
   __host__ __device__ T& at(std::int64_t i) const {
     return reinterpret_cast<T*>(data_)[i];
+  }
+
+  // A kernel reads elements in dozens of places. With these two inlined at each, it would take
+  // minutes to compile.
+  __host__ __device__ __noinline__ static double read_short_or_whole(Numbers from, std::int64_t i) {
+    const std::int64_t bytes = from.bytes_;
+    if (from.kind_ == Kind::floating) {
+      return bytes == 2 ? float(from.at<__half>(i)) : float(from.at<__nv_fp8_e4m3>(i));
+    }
+    if (from.kind_ == Kind::bfloat) {
+      return bytes == 2 ? float(from.at<__nv_bfloat16>(i)) : float(from.at<__nv_fp8_e5m2>(i));
+    }
+    const std::uint64_t bits = from.integer_bits(i);
+    return from.is_signed() ? double(std::int64_t(bits)) : double(bits);
+  }
+
+  /// For two types of which at most one is floating-point.
+  __host__ __device__ __noinline__ static bool are_equal(Numbers first, Numbers second,
+                                                         std::int64_t i) {
+    if (first.kind_ == Kind::other || second.kind_ == Kind::other) {
+      for (std::int64_t byte = i * first.bytes_; byte < (i + 1) * first.bytes_; ++byte) {
+        if (first.data_[byte] != second.data_[byte]) return false;
+      }
+      return true;
+    }
+    // Large integers that differ can round to one double.
+    return first[i] == second[i] && first.whole_bits(i) == second.whole_bits(i);
   }
 
   __host__ __device__ bool is_signed() const { return kind_ == Kind::signed_integer; }

@@ -74,8 +74,9 @@ struct ExcusedShare {
   ElementRule rule;
 
   __host__ __device__ WorstShare operator()(std::int64_t i) const {
+    const double share = rule.share(i);
     for (int most = unremarkable_share; most <= most_for_one; most *= 2) {
-      if (!rule.is_over(i, most)) return {std::fmin(rule.share(i), double(most))};
+      if (share <= most || rule.is_excused(i, most)) return {std::fmin(share, double(most))};
     }
     return {HUGE_VAL};
   }
@@ -140,7 +141,9 @@ struct BlamedIndex {
              4 * std::abs(rule.exact[i]) <= rule.limits.largest;
     }
     if (blame == Blame::for_errors_in_poison && !rule.got.is_filled_with(i, poison)) return false;
-    return limit == rule.limit() ? rule.is_far_off(i) : !(rule.share(i) <= limit);
+    if (rule.share(i) <= limit) return false;
+    // Neighbours cannot excuse errors that are too large together.
+    return limit != rule.limit() || !rule.is_excused(i, limit);
   }
 
   __host__ __device__ IndexSum operator()(std::int64_t i) const {
