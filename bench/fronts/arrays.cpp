@@ -63,7 +63,7 @@ class ComparisonRun {
 
   /// For each path, a case for each variant.
   std::vector<std::vector<Case>> cases_of(const ArrayContest& contest) {
-    const core::Params params = ArrayProblem(session_.memory(), contest.task).params;
+    const core::Params params = params_of(contest.task);
     const bool on_gpu = is_on_gpu(contest);
     const bool is_cold =
         on_gpu ? session_.settings().cold_cache : comparison_.cold_cache.value_or(true);

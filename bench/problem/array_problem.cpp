@@ -25,12 +25,16 @@ std::string arithmetic_of(const ArrayTask& task) {
 
 }  // namespace
 
+core::Params params_of(const ArrayTask& task) {
+  const Array& first = task.inputs.front();
+  return {{"shape", fmt::to_string(fmt::join(first.extents(), "x"))},
+          {"type", first.element.name()}};
+}
+
 ArrayProblem::ArrayProblem(MemorySystem& memory, ArrayTask task)
     : memory_(&memory), task_(std::move(task)), buffer_of_(task_.inputs.size()) {
-  const Array& first = task_.inputs.front();
-  params = {{"shape", fmt::to_string(fmt::join(first.extents(), "x"))},
-            {"type", first.element.name()}};
-  items = first.size();
+  params = params_of(task_);
+  items = task_.inputs.front().size();
   flops = task_.flops;
   arithmetic = arithmetic_of(task_);
   find_sources();

@@ -31,6 +31,9 @@ struct ArrayTask {
   std::string arithmetic{};  // by default, the first floating-point input's type
 };
 
+/// What names its cases. This needs no GPU, which an earlier fault may have left unusable.
+core::Params params_of(const ArrayTask& task);
+
 /// A problem whose buffers mirror a caller's arrays, with their strides, overlaps and alignment. It
 /// has no buffers for outputs, which its variants and its reference allocate and return.
 class ArrayProblem final : public Problem {

@@ -248,3 +248,15 @@ print(results.skipped[0]["message"])
     assert done.stdout == "['first'] faults\nan earlier case has left the GPU unusable\n", (
         done.stderr
     )
+
+
+def test_a_fault_on_one_input_keeps_its_rows_and_skips_the_next_input() -> None:
+    program = """
+import cupy, warpgauge
+trap = cupy.RawKernel('extern "C" __global__ void trap() { __trap(); }', "trap")
+variants = {"first": cupy.copy, "faults": lambda x: trap((1,), (1,), ()) or x}
+results = warpgauge.compare(variants, {"a": (cupy.ones(100),), "b": (cupy.ones(9),)}, cupy.copy)
+print([each["input"] for each in results.rows], [each["input"] for each in results.skipped])
+"""
+    done = run_python(program)
+    assert done.stdout == "['a'] ['b', 'b']\n", done.stderr
