@@ -8,12 +8,10 @@
 namespace warpgauge::bench {
 namespace {
 
-/// Sums are kept in float32 or float64, so these types gather many roundings.
-bool holds_sums(int bits) { return bits >= precision_named("f32").bits; }
-
 double share_for(int bits, double short_roundings) {
+  // Sums are kept in float32 or float64, so these types gather many roundings.
   constexpr double roundings_in_sums = 64;
-  return std::ldexp(holds_sums(bits) ? roundings_in_sums : short_roundings, -bits);
+  return std::ldexp(is_short(bits) ? short_roundings : roundings_in_sums, -bits);
 }
 
 }  // namespace
@@ -32,11 +30,15 @@ const NamedPrecision& precision_like(double bits, const ElementInfo& output) {
 
 int bits_of(const ElementInfo& element) { return 1 - std::ilogb(element.ulp_at(1)); }
 
+bool is_short(int bits) { return bits < precision_named("f32").bits; }
+
+double least_normal_of(const ElementInfo& element) { return element.ulp_at(0) / element.ulp_at(1); }
+
 ErrorBar bar_for(const ElementInfo& output, const NamedPrecision* allowed) {
   // A float8 output is only stored in that type.
   const int bits = std::max(bits_of(output), precision_named("bf16").bits);
   // Tensor cores may cut float32 to TF32 where the reference rounds it, which triples the error.
-  ErrorBar bar{share_for(bits, 0.85), holds_sums(bits) ? 3.5 : 2};
+  ErrorBar bar{share_for(bits, 0.85), is_short(bits) ? 2 : 3.5};
   if (allowed != nullptr)
     bar.of_yardstick = std::max(bar.of_yardstick, share_for(allowed->bits, 2));
   return bar;

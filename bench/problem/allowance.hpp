@@ -18,6 +18,10 @@ const NamedPrecision& precision_like(double bits, const ElementInfo& output);
 
 /// The significant bits of a floating-point type.
 int bits_of(const ElementInfo& element);
+/// Whether they are fewer than float32's.
+bool is_short(int bits);
+/// The smallest value of a floating-point type that has all of them.
+double least_normal_of(const ElementInfo& element);
 
 /// What a user allows one output. With neither member set, that is its own type's precision.
 struct Allowance {

@@ -65,9 +65,8 @@ void ArrayAnswer::require_sound_check() {
         output.name, range.low, range.high));
   }
   // A random reference would show so much error of its own that anything passed.
-  const bool is_short = std::min(bits_of_data(problem_->task().inputs), bits_of_data(given_)) <
-                        precision_named("f32").bits;
-  const double more_than_atomics_differ = is_short ? 1.0 / 16 : 1.0 / 128;
+  const int bits = std::min(bits_of_data(problem_->task().inputs), bits_of_data(given_));
+  const double more_than_atomics_differ = is_short(bits) ? 1.0 / 16 : 1.0 / 128;
   if (derives_tolerance() && differs_on(inputs_, more_than_atomics_differ)) {
     throw UsageError(
         "the reference gives another answer each time, so no tolerance can be derived from it. "

@@ -22,7 +22,7 @@ __host__ __device__ inline double hypotenuse(double first, double second) {
 struct TypeLimits {
   TypeLimits() = default;
   explicit TypeLimits(const ElementInfo& element)
-      : step_at_one(element.ulp_at(1)), least_normal(element.ulp_at(0) / step_at_one) {
+      : step_at_one(element.ulp_at(1)), least_normal(least_normal_of(element)) {
     // In an IEEE format the exponents reach one further up than down. e4m3 has no infinity.
     largest = element.name() == "e4m3" ? 448 : 2 / least_normal * (2 - step_at_one);
   }

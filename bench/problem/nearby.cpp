@@ -14,8 +14,6 @@ namespace {
 /// The most that one step of such a type is, as a share of the value.
 double one_step(int bits) { return std::ldexp(2, -bits); }
 
-bool is_short(int bits) { return bits < precision_named("f32").bits; }
-
 int fewest_bits_among(const Arrays& arrays) {
   int fewest = precision_named("f64").bits;
   for (const Array& array : arrays) {
@@ -73,7 +71,7 @@ bool NearbyInputs::can_move(std::size_t position) const {
 void NearbyInputs::loosen(const Array& array) const {
   if (!array.element.is_floating()) return;
   if (!exist()) scale(array, 0x1p-10);
-  replace_zeros(array, 2 * array.element.ulp_at(0) / array.element.ulp_at(1));
+  replace_zeros(array, 2 * least_normal_of(array.element));
 }
 
 Contents NearbyInputs::loosened() const {

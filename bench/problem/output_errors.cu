@@ -98,10 +98,6 @@ double bits_in(const ErrorSums& sums, const ElementInfo& output) {
   return std::clamp<double>(bits, 1, bits_of(output));
 }
 
-ErrorSums sums_of(const OutputCheck& check) {
-  return sum_over<ErrorSums>(check.got.memory, check.got.size(), ErrorTerms{ElementRule(check)});
-}
-
 /// An IndexPattern that a kernel can add to.
 struct IndexSum : IndexPattern {
   __host__ __device__ void operator+=(const IndexSum& more) {
@@ -191,8 +187,8 @@ void RightOutput::add_sample(const Array& nearby_exact, const Array& nearby_in_f
 }
 
 OutputErrors measure_errors(const OutputCheck& check) {
-  const ErrorSums sums = sums_of(check);
   const ElementRule rule(check);
+  const auto sums = sum_over<ErrorSums>(check.got.memory, check.got.size(), ErrorTerms{rule});
   OutputErrors errors;
   double worst = sums.worst_share;
   if (rule.is_pooled()) {
@@ -203,6 +199,8 @@ OutputErrors measure_errors(const OutputCheck& check) {
       worst = sum_over<WorstShare>(check.got.memory, check.got.size(), ExcusedShare{rule}).share;
     }
   }
+  // Where the errors are too large together, each one past their limit is to blame.
+  errors.blame_above = errors.fail_together ? limit_for_mean(sums.count) : rule.limit();
   errors.has_outliers = worst > rule.limit();
   errors.error_share = std::max(errors.error_share, worst / rule.limit());
   if (sums.count == 0) return errors;
@@ -219,12 +217,9 @@ OutputErrors measure_errors(const OutputCheck& check) {
   return errors;
 }
 
-Finding find_wrong_elements(const OutputCheck& check) {
+Finding find_wrong_elements(const OutputCheck& check, const OutputErrors& errors) {
   const ElementRule rule(check);
-  const ErrorSums sums = sums_of(check);
-  // Where the errors are too large together, each one past their limit is to blame.
-  const bool fails_together = rule.is_pooled() && mean_share(sums) > 1;
-  const double limit = fails_together ? limit_for_mean(sums.count) : rule.limit();
+  const double limit = errors.blame_above;
   Finding finding{.size = check.got.size(),
                   .wrong = blamed(check, Blame::for_errors, limit),
                   .unwritten = blamed(check, Blame::for_errors_in_poison, limit),

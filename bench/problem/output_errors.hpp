@@ -42,6 +42,7 @@ struct OutputErrors {
   double error_share = 0;      // over 1 if the output fails
   double tolerance = 0;        // the mean of what its elements are allowed
   double bits = 0;             // zero if no element tells
+  double blame_above = 0;      // the share past which an element is to blame for a failure
   /// Set if nearly all of the error is that the values are this many times the right ones.
   std::optional<double> factor{};
 
@@ -50,7 +51,7 @@ struct OutputErrors {
 
 OutputErrors measure_errors(const OutputCheck& check);
 /// The elements to blame for a check that has failed.
-Finding find_wrong_elements(const OutputCheck& check);
+Finding find_wrong_elements(const OutputCheck& check, const OutputErrors& errors);
 /// Those that are NaN or infinite where `exact` is well within the type's range, less the poison.
 Finding find_overflows(const OutputCheck& check);
 

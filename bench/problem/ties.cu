@@ -11,7 +11,7 @@ struct NudgedAnswer {
   NudgedAnswer(const OutputCheck& check, const NudgedOutput& output)
       : rule(check),
         nudged(output.values),
-        least_jump(rule.is_real() ? output.least_jump : 0),
+        least_jump(output.least_jump),
         row_length(check.got.axes.empty() ? 1 : check.got.axes.back().extent) {}
 
   __host__ __device__ bool has_flipped(std::int64_t i) const {

@@ -71,7 +71,7 @@ Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowanc
       accuracy.include({errors.error_share, errors.tolerance, is_known ? errors.bits : 0, like});
       continue;
     }
-    const Finding finding = find_wrong_elements(check);
+    const Finding finding = find_wrong_elements(check, errors);
     if (faults.empty() && finding.unwritten.count > 0) cause = Cause::unwritten;
     faults.push_back(diagnose(finding, got[i].spec(Role::output)) +
                      (finding.unwritten.count > 0 ? "" : precision_hint(check, errors)));

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 
+#include "problem/allowance.hpp"
 #include "warpgauge/core/parallel.hpp"
 #include "warpgauge/core/statistics.hpp"
 
@@ -64,10 +65,6 @@ class Output {
   const BufferSpec& spec_;
   RawView view_;
 };
-
-double least_normal(const BufferSpec& spec) {
-  return spec.element.ulp_at(0) / spec.element.ulp_at(1);
-}
 
 void write_zeros(const BufferSpec& spec, RawView view) {
   std::memset(view.data, 0, view.size * spec.element_bytes);
@@ -186,7 +183,7 @@ bool differs_by_much(const BufferSpec& spec, RawView spoiled, RawView right) {
     if (!std::isfinite(value)) continue;
     // What has underflowed may as well be zero.
     const double much =
-        std::abs(value) / 10 + (spec.element.is_floating() ? least_normal(spec) : 0);
+        std::abs(value) / 10 + (spec.element.is_floating() ? least_normal_of(spec.element) : 0);
     if (!(std::abs(got.value(i) - value) <= much)) return true;
   }
   return false;
