@@ -2,24 +2,11 @@
 
 #include <array>
 #include <mutex>
-#include <numeric>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
 namespace warpgauge {
-
-void IndexPattern::add(const IndexPattern& other) {
-  if (other.count == 0) return;
-  if (count == 0) {
-    *this = other;
-    return;
-  }
-  if (stride != 1) stride = std::gcd(std::gcd(stride, other.stride), other.first - first);
-  first = std::min(first, other.first);
-  last = std::max(last, other.last);
-  count += other.count;
-}
 
 void Checker::exact_elements(const Elements& got, const void* want) {
   const std::int64_t bytes = got.info.bytes;
@@ -52,13 +39,13 @@ void Checker::judge_elements(const Elements& got, const Shares& shares,
           largest = std::max(largest, errors[i]);
           continue;
         }
-        wrong.add(start + i);
-        if (is_poison(got.at(start + i), got.info.bytes)) unwritten.add(start + i);
+        wrong += start + i;
+        if (is_poison(got.at(start + i), got.info.bytes)) unwritten += start + i;
       }
     }
     const std::scoped_lock lock(mutex);
-    finding.wrong.add(wrong);
-    finding.unwritten.add(unwritten);
+    finding.wrong += wrong;
+    finding.unwritten += unwritten;
     error_share_ = std::max(error_share_, largest);
   });
   if (finding.wrong.count == 0) return;
@@ -66,6 +53,9 @@ void Checker::judge_elements(const Elements& got, const Shares& shares,
   finding.size = got.size;
   finding.got = got.info.text(got.at(finding.wrong.first));
   finding.wanted = wanted(finding.wrong.first);
+  if (finding.unwritten.count > 0 && got.info.is_integer()) {
+    finding.poison = got.info.text(got.at(finding.unwritten.first));
+  }
   findings_.push_back(std::move(finding));
 }
 

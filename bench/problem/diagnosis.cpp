@@ -62,7 +62,10 @@ std::string diagnose(const Finding& finding, const BufferSpec& buffer, std::int6
       fmt::format("{}: {} of {} elements {} wrong, first at {}: got {}, wanted {}", buffer.name,
                   wrong.count, finding.size, wrong.count == 1 ? "is" : "are",
                   position_text(buffer, first + wrong.first), finding.got, finding.wanted);
-  if (finding.unwritten.count > 0) return text + "; " + unwritten_text(finding, buffer, first);
+  if (finding.unwritten.count > 0) {
+    return text + "; " + unwritten_text(finding, buffer, first) +
+           (finding.poison.empty() ? "" : " (unless the variant wrote " + finding.poison + ")");
+  }
   if (wrong.count == 1 || wrong.count == finding.size) return text;
   const std::string pattern = pattern_text(wrong, buffer, first);
   if (!pattern.empty()) return text + "; they are " + pattern;

@@ -98,30 +98,6 @@ double bits_in(const ErrorSums& sums, const ElementInfo& output) {
   return std::clamp<double>(bits, 1, bits_of(output));
 }
 
-/// An IndexPattern that a kernel can add to.
-struct IndexSum : IndexPattern {
-  __host__ __device__ void operator+=(const IndexSum& more) {
-    if (more.count == 0) return;
-    if (count == 0) {
-      *this = more;
-      return;
-    }
-    divide_stride(more.stride);
-    divide_stride(more.first > first ? more.first - first : first - more.first);
-    first = more.first < first ? more.first : first;
-    last = more.last > last ? more.last : last;
-    count += more.count;
-  }
-
-  __host__ __device__ void divide_stride(std::int64_t distance) {
-    while (stride != 1 && distance != 0) {
-      const std::int64_t rest = stride % distance;
-      stride = distance;
-      distance = rest;
-    }
-  }
-};
-
 enum class Blame { for_errors, for_errors_in_poison, for_overflows };
 
 struct BlamedIndex {
@@ -142,14 +118,14 @@ struct BlamedIndex {
     return limit != rule.limit() || !rule.is_excused(i, limit);
   }
 
-  __host__ __device__ IndexSum operator()(std::int64_t i) const {
-    return is_blamed(i) ? IndexSum{{1, i, i}} : IndexSum{};
+  __host__ __device__ IndexPattern operator()(std::int64_t i) const {
+    return is_blamed(i) ? IndexPattern{.count = 1, .first = i, .last = i} : IndexPattern{};
   }
 };
 
 IndexPattern blamed(const OutputCheck& check, Blame blame, double limit = 0) {
   const BlamedIndex index{ElementRule(check), blame, limit, check.poison ? *check.poison : -1};
-  return sum_over<IndexSum>(check.got.memory, check.got.size(), index);
+  return sum_over<IndexPattern>(check.got.memory, check.got.size(), index);
 }
 
 std::string text_at(const Array& array, std::int64_t i) {
@@ -227,6 +203,9 @@ Finding find_wrong_elements(const OutputCheck& check, const OutputErrors& errors
                   .wanted = {}};
   const std::int64_t first = finding.wrong.first;
   finding.got = text_at(check.got, first);
+  if (finding.unwritten.count > 0 && check.got.element.is_integer()) {
+    finding.poison = text_at(check.got, finding.unwritten.first);
+  }
   const Array& right = rule.is_pooled() ? check.right->exact : check.right->as_given;
   if (rule.is_real() && std::isfinite(value_at(right, first))) {
     const auto allowed = sum_over<double>(right.memory, 1, AllowedAt{rule, first});

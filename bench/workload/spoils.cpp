@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "problem/allowance.hpp"
+#include "problem/scans.hpp"
 #include "warpgauge/core/parallel.hpp"
 #include "warpgauge/core/statistics.hpp"
 
@@ -26,18 +27,6 @@ class Output {
                  [&](std::int64_t i) { spec_.element.set_real(at(i), change(value(i))); });
   }
 
-  /// The least and the greatest finite value.
-  std::pair<double, double> range() const {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    for (std::int64_t i = 0; i < view_.size; ++i) {
-      if (!std::isfinite(value(i))) continue;
-      low = std::min(low, value(i));
-      high = std::max(high, value(i));
-    }
-    return low <= high ? std::pair(low, high) : std::pair(0.0, 0.0);
-  }
-
   /// The nearest element that is not zero, from `start` down. Zeros may fill unused slots.
   std::int64_t used_at_or_before(std::int64_t start) const {
     for (std::int64_t i = start; i >= 0; --i) {
@@ -52,7 +41,8 @@ class Output {
       std::memset(at(elements.first), 0, elements.count * spec_.element_bytes);
       return;
     }
-    const auto [low, high] = range();
+    const ValueRange range = finite_range(flat_array(spec_, view_));
+    const auto [low, high] = range.low <= range.high ? range : ValueRange{0, 0};
     const double leap = 2 * std::max(std::abs(low), std::abs(high));
     for (std::int64_t i = elements.first; i < elements.end(); ++i) {
       const double far_end = value(i) - low > high - value(i) ? low : high;

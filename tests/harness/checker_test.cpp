@@ -95,7 +95,7 @@ TEST(Diagnosis, FindsAnUnwrittenRunAcrossThreads) {
   EXPECT_EQ(
       diagnosis(100000, indices(4352, 81919), -1),
       "out: 77568 of 100000 elements are wrong, first at [4352]: got -1, wanted 4352 exactly; "
-      "elements 4352..81919 were never written");
+      "elements 4352..81919 were never written (unless the variant wrote -1)");
 }
 
 TEST(Diagnosis, FindsAStride) {
@@ -106,14 +106,16 @@ TEST(Diagnosis, FindsAStride) {
 TEST(Diagnosis, ClaimsNoPatternWhereThereIsNone) {
   EXPECT_TRUE(diagnosis(100, {2, 4, 10}, 0).ends_with("the last is at [10]"));
   EXPECT_TRUE(
-      diagnosis(100, {2, 4, 10}, -1).ends_with("3 elements from [2] to [10] were never written"));
+      diagnosis(100, {2, 4, 10}, -1)
+          .ends_with(
+              "3 elements from [2] to [10] were never written (unless the variant wrote -1)"));
 }
 
 TEST(Diagnosis, SpeaksOfAMatrixInRowsAndColumns) {
   EXPECT_EQ(
       diagnosis(20, {4, 9, 14, 19}, -1, matrix(4, 5)),
       "out: 4 of 20 elements are wrong, first at (row 0, column 4): got -1, wanted 4 exactly; "
-      "rows 0..3 of column 4 were never written");
+      "rows 0..3 of column 4 were never written (unless the variant wrote -1)");
 }
 
 }  // namespace

@@ -145,6 +145,12 @@ def test_an_unwritten_element_cannot_pass_for_the_first_poison() -> None:
     assert "never written" in diagnosis(places, lambda a: np.where(a > 0, 1, -1), (a,))
 
 
+def test_a_wrong_minus_one_is_not_simply_called_unwritten() -> None:
+    a = np.arange(100)
+    said = diagnosis(lambda a: np.where(a == 7, -1, a + 1), lambda a: a + 1, (a,))
+    assert "[7] was never written (unless the variant wrote -1)" in said
+
+
 def test_a_write_past_a_temporary_is_caught_after_many_others(x: Any) -> None:
     def wrong(a: Any) -> Any:
         for _ in range(3000):

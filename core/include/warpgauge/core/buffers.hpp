@@ -33,6 +33,7 @@ struct ElementInfo {
   void (*add)(std::byte* sum, const std::byte* part, std::int64_t size) = nullptr;
 
   bool is_floating() const { return kind == Kind::floating || kind == Kind::bfloat; }
+  bool is_integer() const { return kind == Kind::signed_integer || kind == Kind::unsigned_integer; }
   /// Such as "f32", "bf16", "e4m3", "u8" or "bool". Any other type is named by its size: "b12".
   std::string name() const;
 };

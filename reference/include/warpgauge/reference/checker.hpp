@@ -36,8 +36,31 @@ struct IndexPattern {
   std::int64_t stride = 0;  // the largest number that divides every distance between them
 
   /// Adds indices that are not in the set yet.
-  void add(const IndexPattern& other);
-  void add(std::int64_t index) { add({.count = 1, .first = index, .last = index}); }
+  WARPGAUGE_HOST_DEVICE void operator+=(const IndexPattern& other) {
+    if (other.count == 0) return;
+    if (count == 0) {
+      *this = other;
+      return;
+    }
+    divide_stride(other.stride);
+    divide_stride(other.first > first ? other.first - first : first - other.first);
+    if (other.first < first) first = other.first;
+    if (other.last > last) last = other.last;
+    count += other.count;
+  }
+  WARPGAUGE_HOST_DEVICE void operator+=(std::int64_t index) {
+    *this += {.count = 1, .first = index, .last = index};
+  }
+
+ private:
+  /// Kernels cannot call std::gcd.
+  WARPGAUGE_HOST_DEVICE void divide_stride(std::int64_t distance) {
+    while (stride != 1 && distance != 0) {
+      const std::int64_t rest = stride % distance;
+      stride = distance;
+      distance = rest;
+    }
+  }
 };
 
 /// What is wrong with one view.
@@ -48,6 +71,7 @@ struct Finding {
   IndexPattern unwritten;  // those of the wrong elements that still hold the poison
   std::string got;         // for the first wrong element
   std::string wanted;
+  std::string poison{};  // as an integer, which the variant may have meant; empty for other types
 };
 
 /// Compares outputs with what they should be, element by element and on all cores. The functions
