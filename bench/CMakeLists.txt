@@ -25,8 +25,7 @@ warpgauge_bundle(sources pitfalls builtin/pitfalls/*.cu)
 file(GLOB untimed CONFIGURE_DEPENDS compiler/*.cpp plan/*.cpp isolation/*.cpp run/*.cpp)
 warpgauge_library(bench ${sources} UNTIMED ${untimed})
 target_link_libraries(warpgauge_bench
-  PUBLIC warpgauge::engine warpgauge::kernels warpgauge::formats
-  INTERFACE warpgauge::reports  # not used here, but the programs that link this library expect it
+  PUBLIC warpgauge::engine warpgauge::kernels warpgauge::formats warpgauge::reports
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

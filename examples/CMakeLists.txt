@@ -30,6 +30,8 @@ target_link_libraries(compact_vectors PRIVATE warpgauge::kernels)
 
 # A program with a main of its own links warpgauge::bench.
 set(CMAKE_CUDA_STANDARD 20)
+add_executable(launcher launcher.cu)
+target_link_libraries(launcher PRIVATE warpgauge::bench)
 add_executable(measure measure.cu)
 target_link_libraries(measure PRIVATE warpgauge::bench)
 

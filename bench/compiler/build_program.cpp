@@ -149,9 +149,15 @@ Command link_command(const fs::path& nvcc, const Command& files) {
   return link;
 }
 
+bool defines_main(const fs::path& object) {
+  const fs::path symbols = object.parent_path() / "symbols.txt";
+  run_command({"nm", "--portability", "--defined-only", object}, symbols);
+  return ("\n" + file_text(symbols)).find("\nmain ") != std::string::npos;
+}
+
 }  // namespace
 
-void build_program(const ProgramBuild& build) {
+bool build_program(const ProgramBuild& build) {
   const auto& [sources, flags, program, compiling, poll] = build;
   for (const fs::path& source : sources) {
     if (!fs::is_regular_file(source)) throw UsageError(source.string() + ": no such file");
@@ -180,6 +186,8 @@ void build_program(const ProgramBuild& build) {
   }
   for (Compilation& each : running) each.finish(poll);
 
+  const bool has_main = std::ranges::any_of(
+      objects, [&](const std::string& object) { return defines_main(work / object); });
   work.write("flags.cpp", flags_source("nvcc " + shell_text(used)));
   objects.emplace_back("flags.cpp");
   if (!Compiler(joined(link_command(nvcc, objects), options), work.path()).succeeds(poll)) {
@@ -189,6 +197,7 @@ void build_program(const ProgramBuild& build) {
   fs::remove(program);  // It may be running.
   fs::copy_file(work / "program", program);
   poll();
+  return has_main;
 }
 
 }  // namespace warpgauge::bench

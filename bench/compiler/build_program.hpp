@@ -20,7 +20,7 @@ struct ProgramBuild {
 /// Has nvcc compile the sources, and link them with this copy of warpgauge.
 /// The objects stay in PROGRAM.objects/, and one is compiled again only if a file that it read or a
 /// flag has changed. The compiler's messages go straight to the user, and a failure is a
-/// UsageError.
-void build_program(const ProgramBuild& build);
+/// UsageError. Returns whether the sources have a `main` of their own.
+bool build_program(const ProgramBuild& build);
 
 }  // namespace warpgauge::bench

@@ -5,6 +5,7 @@
 #include "problem/case_failure.hpp"
 #include "problem/fresh_input.hpp"
 #include "problem/hard_input.hpp"
+#include "problem/written_arguments.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -12,25 +13,32 @@ namespace {
 class ArrayJob final : public ProblemJob {
  public:
   ArrayJob(Session& session, const Job& job, Dataset first, std::vector<Dataset> fresh,
-           Framework& framework, const ArrayProblem& problem, const ArrayContest& contest)
-      : ProblemJob(session, job, std::move(first), std::move(fresh), &framework),
+           Framework* framework, const ArrayProblem& problem, const ArrayContest& contest,
+ std::string_view stream_advice)
+      : ProblemJob(session, job, std::move(first), std::move(fresh), framework),
         problem_(problem),
-        contest_(contest) {}
+        contest_(contest),
+        stream_advice_(stream_advice) {}
+
+  std::string_view stream_advice() const override { return stream_advice_; }
 
  private:
   VariantEntry variant_for(const Case& chosen, const Path& path) const override {
     if (path.setup().kind.crosses_link()) require_no_gaps();
+    if (chosen.launch != Launch::single && !path.setup().session.settings().cold_cache) {
+      require_no_running_indices();
+    }
     const auto variant =
         std::ranges::find(contest_.variants, chosen.id.variant, &ArrayVariant::name);
     const auto call = [bound = variant->bind(problem_.arguments_in(path.working_buffers()))](
-                          const Problem&, const RawViews&, auto& /*context*/) { return bound(); };
-    return {.name = variant->name, .on_device = call, .on_host = call};
+                          const Problem&, const RawViews& views, auto& context) { return bound(views, context.stream()); };
+    return {variant->name, variant->options, call, call};
   }
 
   void require_no_gaps() const {
     std::vector<std::int64_t> used(problem_.buffers.size());
-    for (std::size_t i = 0; i < contest_.task.inputs.size(); ++i) {
-      used[problem_.buffer_of(i)] += contest_.task.inputs[i].bytes();
+    for (std::size_t i = 0; i < contest_.task.arguments.size(); ++i) {
+      used[problem_.buffer_of(i)] += contest_.task.arguments[i].bytes();
     }
     for (std::size_t i = 0; i < used.size(); ++i) {
       const BufferSpec& buffer = problem_.buffers[i];
@@ -38,19 +46,29 @@ class ArrayJob final : public ProblemJob {
     }
   }
 
+  /// A warm batch cannot restore an argument between its calls, and integers may be indices.
+  void require_no_running_indices() const {
+    for (const BufferSpec& buffer : problem_.buffers) {
+      if (!buffer.is_restored() || !buffer.element.is_integer()) continue;
+      throw Unsupported(buffer.name +
+                        " holds integers that change in place, which only single calls can restore");
+    }
+  }
+
   const ArrayProblem& problem_;
   const ArrayContest& contest_;
+  std::string_view stream_advice_;
 };
 
 }  // namespace
 
-ArrayRunner::ArrayRunner(Session& session, Framework& framework, const ArrayContest& contest,
-                         std::function<void()> poll)
+ArrayRunner::ArrayRunner(Session& session, Framework* framework, const ArrayComparison& comparison,
+                         const ArrayContest& contest)
     : session_(session),
       framework_(framework),
+      comparison_(comparison),
       contest_(contest),
-      poll_(std::move(poll)),
-      problem_(session.memory(), contest.task),
+      problem_(session.memory(), framework != nullptr ? with_written_arguments(session.memory(), contest.task) : contest.task),
       plain_job_(open_job({})),
       trials_(session, *plain_job_) {
   plain_job_->first_dataset().answer().require_sound_check();
@@ -65,7 +83,7 @@ std::unique_ptr<ProblemJob> ArrayRunner::open_job(const Job& job) const {
     fresh = derive_fresh_datasets(first);
   }
   return std::make_unique<ArrayJob>(session_, job, std::move(first), std::move(fresh), framework_,
-                                    problem_, contest_);
+                                    problem_, contest_, comparison_.stream_advice);
 }
 
 Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
@@ -85,7 +103,7 @@ void ArrayRunner::start(int slot, const Job& /*job*/, const Case& chosen) {
 }
 
 std::vector<double> ArrayRunner::sample(const Turn& turn) {
-  poll_();
+  comparison_.poll();
   return trials_.sample(turn);
 }
 

@@ -12,8 +12,8 @@ namespace warpgauge::bench {
 class ArrayRunner final : public TrialRunner {
  public:
   /// Runs the reference, and lets its exceptions through.
-  ArrayRunner(Session& session, Framework& framework, const ArrayContest& contest,
-              std::function<void()> poll);
+  ArrayRunner(Session& session, Framework* framework, const ArrayComparison& comparison,
+              const ArrayContest& contest);
 
   const ProblemJob& plain_job() const { return *plain_job_; }
   /// Every check of one case, with no timing.
@@ -30,9 +30,9 @@ class ArrayRunner final : public TrialRunner {
   std::unique_ptr<ProblemJob> open_job(const Job& job) const;
 
   Session& session_;
-  Framework& framework_;
+  Framework* framework_;
+  const ArrayComparison& comparison_;
   const ArrayContest& contest_;
-  std::function<void()> poll_;
   ArrayProblem problem_;
   std::unique_ptr<ProblemJob> plain_job_;
   OpenTrials trials_;

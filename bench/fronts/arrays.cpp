@@ -18,25 +18,34 @@
 namespace warpgauge::bench {
 namespace {
 
-bool is_on_gpu(const ArrayContest& contest) {
-  return std::ranges::count(contest.task.inputs, Memory::device, &Array::memory) > 0;
-}
+bool is_on_gpu(const ArrayContest& contest) { return contest.task.is_on_gpu(); }
 
-bool declares_work(const ArrayContest& contest) {
-  return contest.task.bytes || contest.task.flops > 0;
-}
-
-Settings settings_for(const ArrayComparison& comparison) {
+Settings settings_for(const ArrayComparison& comparison, bool can_be_cold) {
   return {.wants_gpu = std::ranges::any_of(comparison.contests, is_on_gpu),
           .device = comparison.device,
-          .cold_cache = comparison.cold_cache.value_or(comparison.launch == Launch::single),
-          .measures_ceilings = std::ranges::any_of(comparison.contests, declares_work)};
+          .cold_cache = comparison.cold_cache.value_or(can_be_cold),
+          .measures_ceilings = comparison.measures_ceilings};
+}
+
+/// The position of the array whose length stands for an input's size: the first that is not the
+/// same in all inputs.
+std::size_t array_that_varies(const std::vector<ArrayContest>& contests) {
+  const Arrays& first = contests.front().task.arguments;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const auto has_it = [&](const ArrayContest& each) { return i < each.task.arguments.size(); };
+    const auto differs = [&](const ArrayContest& each) {
+      return each.task.arguments[i].size() != first[i].size();
+    };
+    if (!std::ranges::all_of(contests, has_it)) break;
+    if (std::ranges::any_of(contests, differs)) return i;
+  }
+  return 0;
 }
 
 class ComparisonRun {
  public:
-  ComparisonRun(const ArrayComparison& comparison, Framework& framework)
-      : comparison_(comparison), framework_(framework), session_(settings_for(comparison)) {}
+  ComparisonRun(const ArrayComparison& comparison, Framework* framework, bool can_be_cold)
+      : comparison_(comparison), framework_(framework), session_(settings_for(comparison, can_be_cold)) {}
 
   core::Results run() {
     results_.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
@@ -52,6 +61,7 @@ class ComparisonRun {
       note("Arrays on the host take single calls, whatever the launch mode.");
     }
     run_contests();
+    count_items();
     results_.machines = {session_.inventory().machine};
     return std::move(results_);
   }
@@ -93,8 +103,8 @@ class ComparisonRun {
       try {
         std::optional<ArrayRunner> runner;
         if (!lasting_fault(session_))
-          runner.emplace(session_, framework_, contest, comparison_.poll);
-        for (; paths_done < cases.size(); ++paths_done) run_path(runner, cases[paths_done]);
+          runner.emplace(session_, framework_, comparison_, contest);
+        for (; paths_done < cases.size(); ++paths_done) run_path(runner, contest, cases[paths_done]);
       } catch (const Interrupted&) {
         throw;
       } catch (const std::exception& trouble) {
@@ -109,16 +119,33 @@ class ComparisonRun {
     }
   }
 
-  void run_path(std::optional<ArrayRunner>& runner, const std::vector<Case>& rivals) {
+  void count_items() {
+    const std::size_t position = array_that_varies(comparison_.contests);
+    for (core::Row& row : results_.rows) {
+      const auto contest = std::ranges::find(comparison_.contests, row.id.input, &ArrayContest::name);
+      row.items = contest->task.arguments[position].size();
+    }
+  }
+
+  void run_path(std::optional<ArrayRunner>& runner, const ArrayContest& contest, const std::vector<Case>& rivals) {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
     if (runner) outcomes = run_rivals(*runner, rivals);
     for (std::size_t i = 0; i < rivals.size(); ++i) {
-      record_ending(results_, rivals[i].id, outcomes[i]);
+      record_ending(results_, rivals[i].id, with_advice(outcomes[i], contest.variants[i]));
       std::ranges::copy(outcomes[i].rows, std::back_inserter(results_.rows));
     }
     if (runner && std::ranges::count(outcomes, Verdict::passed, &Outcome::verdict) > 0) {
       note_if_no_fresh_answer(runner->plain_job(), rivals.front().id.input);
     }
+  }
+
+  Outcome with_advice(Outcome outcome, const ArrayVariant& variant) const {
+    if (outcome.cause == Cause::wrong_value && !variant.remark.empty()) {
+      outcome.message += ". " + variant.remark;
+    }
+    const auto advice = comparison_.advice.find(outcome.cause);
+    if (advice != comparison_.advice.end()) outcome.message += ". " + advice->second;
+    return outcome;
   }
 
   void fail_unchecked(const std::vector<Case>& rivals, const std::exception& trouble) {
@@ -186,20 +213,21 @@ class ComparisonRun {
   }
 
   const ArrayComparison& comparison_;
-  Framework& framework_;
+  Framework* framework_;
   Session session_;
   core::Results results_;
 };
 
 }  // namespace
 
-core::Results compare_arrays(const ArrayComparison& comparison, Framework& framework) {
-  if (comparison.launch != Launch::single && comparison.cold_cache.value_or(false)) {
+core::Results compare_arrays(const ArrayComparison& comparison, Framework* framework) {
+  const bool can_be_cold = comparison.launch == Launch::single || framework == nullptr;
+  if (!can_be_cold && comparison.cold_cache.value_or(false)) {
     throw UsageError(
         "all the calls of a batch work on the same arrays, so only single calls can have a cold "
         "cache");
   }
-  return ComparisonRun(comparison, framework).run();
+  return ComparisonRun(comparison, framework, can_be_cold).run();
 }
 
 }  // namespace warpgauge::bench

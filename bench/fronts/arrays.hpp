@@ -6,16 +6,23 @@
 
 #include "problem/array_problem.hpp"
 #include "trial/framework.hpp"
+#include "warpgauge/bench/variant.hpp"
 
-// Checks and times functions that take arrays and return new ones, as the functions of PyTorch,
-// CuPy and NumPy do. The Python package is a thin layer over this.
+// Checks and times functions on a caller's arrays: those of PyTorch, CuPy and NumPy, and launchers
+// in C++. The Python package and `warpgauge::compare` are thin layers over this.
 
 namespace warpgauge::bench {
+
+/// Calls a function on these buffers. A framework's function has its own view of them, and its own
+/// stream.
+using ArrayCall = std::function<std::shared_ptr<Returned>(const RawViews&, cudaStream_t)>;
 
 struct ArrayVariant {
   std::string name;
   /// Gives the function these arguments, and returns a way to call it.
-  std::function<std::function<std::shared_ptr<Returned>()>(const ArgumentCopies&)> bind;
+  std::function<ArrayCall(const ArgumentCopies&)> bind;
+  VariantOptions options{};
+  std::string remark{};  // a likely reason, should its values be wrong
 };
 
 /// One set of arguments, and all that runs on it.
@@ -30,19 +37,24 @@ struct ArrayComparison {
   std::vector<ArrayContest> contests{};
   std::vector<std::string> paths{};  // for arrays on the GPU; those on the host take `cpu`
   Launch launch = Launch::single;
-  /// By default, only single calls get a cold cache. A batch cannot have one, since all its calls
-  /// work on the same arrays.
+  /// By default it is cold, but a framework's batch cannot be: all its calls work on the same arrays.
   std::optional<bool> cold_cache{};
   /// If set, each variant is checked under this stress, and is not timed.
   Stress stress = Stress::none;
   int device = 0;
+  bool measures_ceilings = true;  // without them, rows have no limit
   std::string command_line{};
+  /// What a user of this front should do about work on another stream, and about other causes.
+  std::string stream_advice{};
+  std::map<Cause, std::string> advice{};
   /// Called between samples. It, a variant or the reference may throw `Interrupted`.
   std::function<void()> poll = [] {};
 };
 
 /// Whatever else a variant throws fails its own case. What the reference throws on the caller's own
 /// arrays fails the cases of that input, and is thrown on if no other input could be checked.
-core::Results compare_arrays(const ArrayComparison& comparison, Framework& framework);
+/// With a `framework`, its functions return their outputs, and the reference is watched for the
+/// arguments that it writes. Without one, the outputs are the arguments that the roles name.
+core::Results compare_arrays(const ArrayComparison& comparison, Framework* framework);
 
 }  // namespace warpgauge::bench

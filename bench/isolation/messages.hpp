@@ -71,6 +71,7 @@ void each_field(Request& request, auto&& field) {
   field("chunk_items", selection.chunk_items);
   field("generates_missing_inputs", selection.generates_missing_inputs);
   field("stress", selection.stress);
+  field("usual_paths", selection.usual_paths);
   field("scope", request.scope);
   field("cold_cache", request.cold_cache);
   field("largest", request.largest);
@@ -107,6 +108,8 @@ void each_field(Case& chosen, auto&& field) {
   field("kind", chosen.kind);
   field("dirty_shared_memory", chosen.dirty_shared_memory);
   field("dirty_variables", chosen.dirty_variables);
+  field("overlaps_calls", chosen.overlaps_calls);
+  field("chunk_unit", chosen.chunk_unit);
 }
 
 void each_field(Turn& turn, auto&& field) {

@@ -154,14 +154,6 @@ SamplingLimits sampling_limits(Scope scope) {
   return {.cap_seconds = 0.08, .cap_samples = 200};
 }
 
-std::vector<const ParameterInfo*> size_parameters(const WorkloadEntry& workload) {
-  std::vector<const ParameterInfo*> sizes;
-  for (const ParameterInfo& parameter : workload.parameters) {
-    if (parameter.type == Parameter::Type::size) sizes.push_back(&parameter);
-  }
-  return sizes;
-}
-
 bool gives(const ParamTexts& given, const std::string& name) {
   return std::ranges::count(given, name, &ParamTexts::value_type::first) > 0;
 }

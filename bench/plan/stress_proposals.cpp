@@ -6,6 +6,7 @@
 
 #include "plan/proposals.hpp"
 #include "problem/hard_input.hpp"
+#include "workload/preconditions.hpp"
 #include "workload/sizes.hpp"
 
 namespace warpgauge::bench {
@@ -60,7 +61,7 @@ class Sizer {
   std::optional<ParamTexts> first_accepted(const ParamTexts& given, const std::string& name,
                                            std::initializer_list<std::int64_t> sizes) const {
     for (const std::int64_t size : sizes) {
-      ParamTexts changed = with_size(given, name, size);
+      ParamTexts changed = with_size(workload_, given, name, size);
       if (try_problem(workload_, changed)) return changed;
     }
     return std::nullopt;
@@ -138,6 +139,15 @@ void require_sound_statements(const WorkloadEntry& workload) {
   }
 }
 
+/// A buffer that ends at a page starts on a boundary only if its length is a multiple of that.
+WorkloadEntry with_aligned_lengths(WorkloadEntry workload) {
+  const SizeRule aligned{.multiple_of = alignment_for(workload)};
+  for (ParameterInfo& parameter : workload.parameters) {
+    parameter.rule = parameter.rule.joined(aligned);
+  }
+  return workload;
+}
+
 /// How many seeds it takes to meet each form of the stress.
 int forms_of(Stress stress) {
   if (stress == Stress::magnitude) return magnitude_forms;
@@ -151,6 +161,8 @@ std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Requ
   require_sound_statements(workload);
   const Selection& selection = request.selection;
   const Sizer sizer(workload, fixed);
+  const WorkloadEntry aligned = with_aligned_lengths(workload);
+  const Sizer at_edges(aligned, fixed);
   const bool reads_file = !selection.input.empty();
   const bool is_one_input = reads_file || sizer.free_sizes().empty();
   const auto is_wanted = [&](const StressKind& kind) {
@@ -167,7 +179,8 @@ std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Requ
     if (!is_wanted(kind) || (reads_file && is_large(kind.stress))) continue;
     const std::vector<ParamTexts> inputs =
         reads_file ? std::vector<ParamTexts>(1)
-                   : inputs_for(kind.stress, workload.verification, sizer, request.largest);
+                   : inputs_for(kind.stress, workload.verification,
+                                kind.stress == Stress::stray ? at_edges : sizer, request.largest);
     for (const ParamTexts& given : inputs) {
       for (int form = 0; form < forms_of(kind.stress); ++form) {
         proposals.push_back({.given = given,

@@ -8,6 +8,7 @@
 
 #include "plan/proposals.hpp"
 #include "warpgauge/detail/chunking.hpp"
+#include "workload/preconditions.hpp"
 #include "workload/sizes.hpp"
 
 namespace warpgauge::bench {
@@ -59,6 +60,14 @@ std::vector<core::Params> tunings(const VariantEntry& variant, const Selection& 
   return combinations(axes);
 }
 
+std::vector<VariantEntry> picked_variants(const WorkloadEntry& workload, const Request& request) {
+  std::vector<VariantEntry> variants = workload.variants;
+  std::erase_if(variants, [&](const VariantEntry& variant) {
+    return !picks(request.selection.variants, variant.name);
+  });
+  return variants;
+}
+
 /// The last part of the path, whether or not a folder was given with a final slash.
 std::string input_name(const std::filesystem::path& input) {
   return input.has_filename() ? input.filename() : input.parent_path().filename();
@@ -80,7 +89,9 @@ class WorkloadPlanner {
         request_(request),
         selection_(request.selection) {}
 
-  void add(const Proposal& proposal, const ParamTexts& fixed) {
+  /// `rivals` is the workload, restricted to the variants that get this input.
+  void add(const WorkloadEntry& rivals, Proposal proposal, const ParamTexts& fixed) {
+    keep_to_preconditions(rivals, proposal);
     const bool size_was_named = !selection_.input.empty() ||
                                 std::ranges::any_of(size_parameters(workload_), [&](auto* size) {
                                   return gives(fixed, size->name);
@@ -115,11 +126,12 @@ class WorkloadPlanner {
                             "out the mapped path. --path mapped runs it.");
         continue;
       }
-      for (const VariantEntry& variant : workload_.variants) {
+      for (const VariantEntry& variant : rivals.variants) {
         if (!runs_on(path, variant, proposal) || is_too_slow(variant, *problem)) continue;
         for (const core::Params& tuning : tunings(variant, selection_)) {
           job.cases.push_back(make_case(job, proposal, *problem, path, variant));
           job.cases.back().id.tuning = tuning;
+          if (path.takes_chunks()) job.cases.back().chunk_unit = chunk_unit_for(rivals, *problem);
         }
       }
     }
@@ -131,6 +143,14 @@ class WorkloadPlanner {
  private:
   bool verifying() const {
     return request_.scope == Scope::verify || request_.scope == Scope::sanitize;
+  }
+
+  /// If the workload refuses the rounded sizes, the others stay, and some variants are skipped.
+  void keep_to_preconditions(const WorkloadEntry& rivals, Proposal& proposal) const {
+    if (alignment_for(rivals) > 1) proposal.offset = 0;
+    if (!selection_.input.empty()) return;
+    const ParamTexts rounded = with_allowed_sizes(rivals, proposal.given);
+    if (rounded != proposal.given && accepts_size(rounded)) proposal.given = rounded;
   }
 
   bool accepts_size(const ParamTexts& given) const {
@@ -147,6 +167,7 @@ class WorkloadPlanner {
         proposal.most_host_bytes > 0 && total_bytes(problem) > proposal.most_host_bytes;
     if (proposal.stress != Stress::none && !picks(proposal.paths, path.name)) return false;
     if (!selection_.paths.empty()) return picks(selection_.paths, path.name);
+    if (!picks(selection_.usual_paths, path.name)) return false;
     if (too_large) return path.is_resident();
     return picks(proposal.paths, path.name);
   }
@@ -229,13 +250,22 @@ Plan plan_workload(const WorkloadEntry& workload, const Request& request, Proble
   const Scope scope = request.selection.input.empty() ? request.scope : Scope::defaults;
   WorkloadPlanner planner(workload, request, problems);
   for (const ParamTexts& fixed : fixed_params(workload, request)) {
-    for (const Proposal& proposal : verifying ? verify_proposals(workload, request, fixed)
-                                              : preset_proposals(workload, scope)) {
-      planner.add(proposal, fixed);
+    if (!verifying) {
+      // Rivals are timed on one input, which must suit them all.
+      const WorkloadEntry rivals = restricted_to(workload, picked_variants(workload, request));
+      for (const Proposal& proposal : preset_proposals(workload, scope)) {
+        planner.add(rivals, proposal, fixed);
+      }
+      continue;
     }
-    if (request.scope != Scope::verify) continue;
-    for (const Proposal& proposal : stress_proposals(workload, request, fixed)) {
-      planner.add(proposal, fixed);
+    for (const WorkloadEntry& alike : split_by_preconditions(workload)) {
+      for (const Proposal& proposal : verify_proposals(alike, request, fixed)) {
+        planner.add(alike, proposal, fixed);
+      }
+      if (request.scope != Scope::verify) continue;
+      for (const Proposal& proposal : stress_proposals(alike, request, fixed)) {
+        planner.add(alike, proposal, fixed);
+      }
     }
   }
   return planner.take();

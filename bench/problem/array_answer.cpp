@@ -14,7 +14,14 @@
 namespace warpgauge::bench {
 namespace {
 
+std::string names_text(const Arrays& arrays) {
+  std::vector<std::string> names;
+  for (const Array& array : arrays) names.push_back(array.name);
+  return fmt::format("[{}]", fmt::join(names, ", "));
+}
+
 std::string shapes_text(const Arrays& arrays) {
+  if (arrays.empty()) return "no array";
   std::vector<std::string> shapes;
   for (const Array& array : arrays) {
     shapes.push_back(fmt::format("({})", fmt::join(array.extents(), ", ")));
@@ -49,6 +56,9 @@ ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
       problem.task().reference(problem.arguments_for(inputs_), Precision::as_given);
   for (const Array& output : returned) returned_in_.push_back(output.memory);
   given_ = problem.kept(returned);
+  if (given_.empty()) {
+    throw UsageError("the reference returns no array and changes no argument, so nothing could be checked");
+  }
 }
 
 void ArrayAnswer::require_sound_check() {
@@ -65,9 +75,9 @@ void ArrayAnswer::require_sound_check() {
         output.name, range.low, range.high));
   }
   // A random reference would show so much error of its own that anything passed.
-  const int bits = std::min(bits_of_data(problem_->task().inputs), bits_of_data(given_));
+  const int bits = std::min(bits_of_data(problem_->task().inputs()), bits_of_data(given_));
   const double more_than_atomics_differ = is_short(bits) ? 1.0 / 16 : 1.0 / 128;
-  if (derives_tolerance() && differs_on(inputs_, more_than_atomics_differ)) {
+  if (derives_tolerance() && !problem_->task().has_one_precision && differs_on(inputs_, more_than_atomics_differ)) {
     throw UsageError(
         "the reference gives another answer each time, so no tolerance can be derived from it. "
         "Seed it and the variants alike, or give a check of your own");
@@ -108,7 +118,7 @@ bool ArrayAnswer::differs_on(const RawViews& inputs, double share) const {
 }
 
 std::optional<Arrays> ArrayAnswer::outputs_in(Precision precision) const {
-  if (!derives_tolerance()) return std::nullopt;
+  if (!derives_tolerance() || problem_->task().has_one_precision) return std::nullopt;
   std::optional<Arrays> outputs = attempt(problem_->reference(), precision, inputs_);
   if (!outputs || !are_apart(given_, *outputs, 0.5)) return outputs;
   // A raw kernel misreads another type. But an answer that is all rounding error is as far off, and
@@ -131,14 +141,18 @@ Yardstick& ArrayAnswer::yardstick() {
   };
   return yardstick_.emplace(
       *problem_, inputs_, reference,
-      ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_)});
+      ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_), problem_->task().has_one_precision});
 }
 
 Arrays ArrayAnswer::like_answer(Arrays got) const {
-  if (!same_shapes(got, given_)) {
-    throw WrongResult(
-        fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_)),
-        Cause::wrong_shape);
+  const bool has_same_names = std::ranges::equal(got, given_, {}, &Array::name, &Array::name);
+  if (!has_same_names || !same_shapes(got, given_)) {
+    std::string message =
+        fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_));
+    if (!has_same_names && !got.empty()) {
+      message += fmt::format(". Its outputs are {}, and the reference's {}", names_text(got), names_text(given_));
+    }
+    throw WrongResult(message, Cause::wrong_shape);
   }
   const std::vector<Allowance> allowed = allowances();
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -170,9 +184,12 @@ Accuracy ArrayAnswer::check(const Arrays& returned, const Judging& judging) {
     return {};
   }
   std::vector<Allowance> allowed = allowances();
+  if (!judging.precision.empty()) {
+    allowed.assign(allowed.size(), {&precision_named(judging.precision)});
+  }
   // A double cannot be more precise than the floats that it came from.
   const NamedPrecision& single = precision_named("f32");
-  const Arrays& inputs = problem_->task().inputs;
+  const Arrays inputs = problem_->task().inputs();
   const bool has_floats = std::ranges::any_of(inputs, &ElementInfo::is_floating, &Array::element);
   if (has_floats && bits_of_data(inputs) <= single.bits) {
     for (Allowance& each : allowed)
@@ -190,7 +207,7 @@ void ArrayAnswer::check_finite(const Arrays& returned, const Judging& judging) {
 
 Traffic ArrayAnswer::traffic(const Arrays& got) const {
   const ArrayTask& task = problem_->task();
-  const double bytes = task.bytes.value_or(total_bytes(task.inputs) + total_bytes(got));
+  const double bytes = task.bytes.value_or(total_bytes(task.inputs()) + total_bytes(got));
   const double written = std::min(total_bytes(got), bytes);
   return {bytes - written, written};
 }

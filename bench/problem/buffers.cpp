@@ -6,6 +6,17 @@
 
 namespace warpgauge::bench {
 
+namespace {
+
+/// Copies as many bytes as `like` has, within its kind of memory. On the host, that is done at once.
+void queue_copy_to(std::byte* to, const GuardedBuffer& like, const std::byte* from,
+                   cudaStream_t stream) {
+  const Copy copy{to, from, like.bytes()};
+  like.memory() == Memory::device ? queue_copy(copy, stream) : copy_on_host(copy);
+}
+
+}  // namespace
+
 Buffers::Buffers(MemorySystem& system, Memory memory, const Problem& problem, int offset,
                  const std::vector<std::int64_t>& sizes)
     : system_(&system), memory_(memory), problem_(&problem), pristine_(problem.buffers.size()) {
@@ -33,27 +44,31 @@ Arrays Buffers::outputs() const {
 
 void Buffers::load(const RawViews& inputs) {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    const Role role = problem_->buffers[i].role;
-    if (role == Role::output) continue;
-    if (role == Role::in_out && !pristine_[i]) {
-      pristine_[i] = system_->allocate(memory_, buffers_[i].bytes());
+    const BufferSpec& spec = problem_->buffers[i];
+    const GuardedBuffer& buffer = buffers_[i];
+    if (!spec.is_read()) continue;
+    if (spec.is_restored() && !pristine_[i]) {
+      pristine_[i] = system_->allocate(buffer.memory(), buffer.bytes());
     }
-    std::byte* target = role == Role::in_out ? pristine_[i].get() : buffers_[i].data();
-    system_->transfer(buffers_[i].memory(), problem_->kept_in(i),
-                      {target, inputs[i].data, buffers_[i].bytes()});
+    system_->transfer(buffer.memory(), problem_->kept_in(i),
+                      {loaded(i), inputs[i].data, buffer.bytes()});
+  }
+}
+
+std::byte* Buffers::loaded(std::size_t index) const {
+  return pristine_[index] ? pristine_[index].get() : buffers_[index].data();
+}
+
+void Buffers::queue_restore(cudaStream_t stream) const {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (pristine_[i]) queue_copy_to(buffers_[i].data(), buffers_[i], pristine_[i].get(), stream);
   }
 }
 
 void Buffers::restore() const {
+  queue_restore(nullptr);
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (!pristine_[i]) continue;
-    const Copy copy{buffers_[i].data(), pristine_[i].get(), buffers_[i].bytes()};
-    if (memory_ == Memory::device) {
-      queue_copy(copy, nullptr);
-      MemorySystem::settle(memory_);
-    } else {
-      copy_on_host(copy);
-    }
+    if (pristine_[i]) MemorySystem::settle(buffers_[i].memory());
   }
 }
 
@@ -64,26 +79,17 @@ void Buffers::poison_outputs(unsigned char value) const {
 }
 
 void Buffers::queue_reset(unsigned char poison, cudaStream_t stream) const {
+  queue_restore(stream);
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    const GuardedBuffer& buffer = buffers_[i];
-    if (pristine_[i]) {
-      queue_copy({buffer.data(), pristine_[i].get(), buffer.bytes()}, stream);
-    } else if (problem_->buffers[i].role == Role::output && buffer.bytes() > 0) {
-      check(cudaMemsetAsync(buffer.data(), poison, buffer.bytes(), stream), "poisoning an output");
-    }
+    if (problem_->buffers[i].role == Role::output) buffers_[i].poison(poison, stream);
   }
 }
 
 void Buffers::queue_inputs_from(const Buffers& other, cudaStream_t stream) const {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (problem_->buffers[i].role != Role::input) continue;
-    const Copy copy{buffers_[i].data(), other[i].data(), buffers_[i].bytes()};
-    if (buffers_[i].memory() == Memory::device) {
-      queue_copy(copy, stream);
-    } else {
-      copy_on_host(copy);
-    }
+    if (problem_->buffers[i].is_read()) queue_copy_to(loaded(i), buffers_[i], other.loaded(i), stream);
   }
+  queue_restore(stream);
 }
 
 void Buffers::list_guarded(std::vector<Guarded>& list) const {

@@ -28,7 +28,7 @@ class Buffers {
   Arrays outputs() const;
   double seconds_to_allocate() const { return seconds_to_allocate_; }
 
-  /// Copies in the inputs, and keeps the starting values of the in-out buffers.
+  /// Copies in the inputs, and keeps the starting values of those that a variant may change.
   void load(const RawViews& inputs);
   /// Puts those starting values back.
   void restore() const;
@@ -41,12 +41,16 @@ class Buffers {
   void list_guarded(std::vector<Guarded>& list) const;
 
  private:
+  /// Where `load` puts that buffer's contents.
+  std::byte* loaded(std::size_t index) const;
+  void queue_restore(cudaStream_t stream) const;
+
   MemorySystem* system_;
   Memory memory_;
   const Problem* problem_;
   std::vector<GuardedBuffer> buffers_;
   RawViews views_;
-  std::vector<std::shared_ptr<std::byte>> pristine_;  // set for in-out buffers, once loaded
+  std::vector<std::shared_ptr<std::byte>> pristine_;  // those starting values, once loaded
   double seconds_to_allocate_ = 0;
 };
 

@@ -40,7 +40,7 @@ constexpr auto cause_texts = std::to_array<CauseText>({
     {Cause::misaligned, "misaligned",
      "right with buffers on 16-byte boundaries and wrong without: it assumes an alignment that a "
      "part of an array does not have. Test the address before a vector load or store, and fall "
-     "back on single elements"},
+     "back on single elements, or register it with .aligned_to = 16"},
     {Cause::read_past_end, "read-past-end",
      "right with memory beyond its buffers and wrong with an unmapped page there: it reads past "
      "the end of a buffer. Bound every load, in a partial tile, a halo and the last vector too"},
@@ -80,6 +80,13 @@ constexpr auto cause_texts = std::to_array<CauseText>({
      "right at small sizes and wrong when one dimension is long: a grid that is cut short, a "
      "buffer of fixed size or a narrow index leaves items out, or a long sum loses precision. Loop "
      "over the items, or state the variant's .most_items"},
+    {Cause::empty_input, "empty-input",
+     "it fails in this way only on empty input. Return early when a size is zero, or declare that "
+     "it takes none: .at_least(1) on the size, or .at_least = 1 on the variant"},
+    {Cause::concurrent_calls, "concurrent-calls",
+     "right on one chunk at a time and wrong when calls overlap on several streams: they share "
+     "something, such as a static buffer. Take memory from context.scratch(), or register it with "
+     ".one_call_at_a_time = true"},
 });
 
 const CauseText& text_of(Cause cause) {
@@ -93,6 +100,11 @@ const CauseText& text_of(Cause cause) {
 std::string_view cause_name(Cause cause) { return text_of(cause).name; }
 
 bool is_condition(Cause cause) { return !text_of(cause).explanation.empty(); }
+
+bool is_undeclared_limit(const core::Failure& failure) {
+  return failure.cause == cause_name(Cause::empty_input) ||
+         failure.cause == cause_name(Cause::concurrent_calls);
+}
 
 Outcome blamed_on(Cause condition, Outcome failure) {
   if (condition == Cause::none) return failure;

@@ -16,4 +16,7 @@ bool is_condition(Cause cause);
 /// and the usual fix.
 Outcome blamed_on(Cause condition, Outcome failure);
 
+/// Whether it says nothing against the variant on other inputs and paths.
+bool is_undeclared_limit(const core::Failure& failure);
+
 }  // namespace warpgauge::bench

@@ -52,6 +52,7 @@ class ElementRule {
         in_float_(check.right->in_float),
         spread_(reinterpret_cast<const double*>(check.right->spread.data)),
         noise_(reinterpret_cast<const double*>(check.right->noise.data)),
+        own_error_(reinterpret_cast<const double*>(check.right->own_error.data)),
         marks_(reinterpret_cast<const ElementMark*>(check.marks.data)),
         long_axes_(check.got),
         is_real_(check.right->as_given.element.is_floating()),
@@ -79,6 +80,7 @@ class ElementRule {
 
   /// The root mean square of what the reference itself is off by, here and on nearby inputs.
   __host__ __device__ double reference_error(std::int64_t i) const {
+    if (own_error_ != nullptr) return own_error_[i];
     const double right = exact[i];
     const double in_float = std::isfinite(in_float_[i]) ? std::abs(in_float_[i] - right) : 0;
     const double as_given = std::isfinite(as_given_[i]) ? std::abs(as_given_[i] - right) : 0;
@@ -192,6 +194,7 @@ class ElementRule {
   Numbers in_float_;
   const double* spread_;
   const double* noise_;
+  const double* own_error_;
   const ElementMark* marks_;
   LongAxes long_axes_;
   bool is_real_;

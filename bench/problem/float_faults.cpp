@@ -7,6 +7,7 @@
 
 #include "problem/case_failure.hpp"
 #include "problem/diagnosis.hpp"
+#include "problem/scans.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -32,6 +33,12 @@ void require_finite(const Arrays& got, const Arrays& want, std::optional<unsigne
 }
 
 std::string precision_hint(const OutputCheck& check, const OutputErrors& errors) {
+  constexpr double coarse = 0x1p-8;
+  const double most_own_error = check.right->most_own_error;
+  if (most_own_error > coarse && relative_distance(check.right->exact, check.got) < most_own_error) {
+    return ". The reference's own roundings could add up to that. If it adds many floats in one "
+           "loop, keep that sum in a double";
+  }
   // Cutting values short shrinks them a little, but no rounding makes them all larger.
   constexpr double most_cut = 0x1p-8;
   const double factor = errors.factor.value_or(1);

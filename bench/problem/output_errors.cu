@@ -1,6 +1,7 @@
 #include "problem/element_rule.cuh"
 #include "problem/elementwise.cuh"
 #include "problem/output_errors.hpp"
+#include "problem/scans.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -143,6 +144,26 @@ struct AllowedAt {
 };
 
 }  // namespace
+
+void RightOutput::estimate_own_error(const Array& up, const Array& down) {
+  own_error = zeros_like(exact, detail::element_info<double>());
+  most_own_error = relative_distance(up, down) / 2;
+  const ElementRule rule({.got = as_given, .right = this});
+  const Numbers highest(up);
+  const Numbers lowest(down);
+  const double step_at_one = std::fmin(rule.limits.step_at_one, FLT_EPSILON);
+  auto* const errors = reinterpret_cast<double*>(own_error.data);
+  for_each_index(exact.memory, exact.size(), [=] __host__ __device__(std::int64_t i) {
+    // Each rounding adds one step to the width, and a twelfth of its square to the variance.
+    const double width = std::abs(highest[i] - lowest[i]);
+    const double by_chance = std::sqrt(width / 12) * std::sqrt(step_at_one * rule.yardstick(i));
+    // Terms too small to count are all lost the same way, which puts the result off the middle. So
+    // does a long sum that drifts into other powers of two, so only a little of that is believed.
+    const double off_middle = std::abs(highest[i] / 2 + lowest[i] / 2 - rule.exact[i]);
+    const double error = hypotenuse(by_chance, std::fmin(off_middle / 8, 4 * by_chance));
+    if (std::isfinite(error)) errors[i] = error;
+  });
+}
 
 void RightOutput::add_sample(const Array& nearby_exact, const Array& nearby_in_float, double step) {
   if (samples++ == 0) {

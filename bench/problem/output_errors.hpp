@@ -20,9 +20,15 @@ struct RightOutput {
   Array noise{};
   int samples = 0;
   bool has_no_samples_to_come = false;
+  /// For a reference of one precision: the typical error of each element, in double, and the most
+  /// that all its roundings could add up to, as a share of the output.
+  Array own_error{};
+  double most_own_error = 0;
 
   /// The outputs for inputs that each moved by about `step` of their value.
   void add_sample(const Array& nearby_exact, const Array& nearby_in_float, double step);
+  /// Sets those two from the outputs with every result rounded up, and down.
+  void estimate_own_error(const Array& up, const Array& down);
 };
 
 enum class ElementMark : std::uint8_t { near, far_off, tie };

@@ -18,7 +18,7 @@ bool is_fit(const ElementInfo& got, const ElementInfo& wanted, const ArrayTask& 
   if (!wanted.is_floating()) {
     return !task.check || (got.kind == wanted.kind && got.bytes < wanted.bytes);
   }
-  int fewest = bits_of_data(task.inputs);
+  int fewest = bits_of_data(task.inputs());
   const bool has_widened = bits_of(wanted) > fewest;
   if (!got.is_floating() || !has_widened || bits_of(got) > bits_of(wanted)) return false;
 

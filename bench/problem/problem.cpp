@@ -16,4 +16,8 @@ bench::Arrays Problem::input_arrays(const RawViews& inputs) const {
   return arrays;
 }
 
+bench::Arrays Problem::writable_parts(std::size_t /*buffer*/, const RawViews& /*inputs*/) const {
+  return {};
+}
+
 }  // namespace warpgauge

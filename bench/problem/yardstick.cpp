@@ -7,6 +7,7 @@
 #include "gpu/stopwatch.hpp"
 #include "problem/case_failure.hpp"
 #include "problem/diagnosis.hpp"
+#include "problem/directed_rounding.hpp"
 #include "problem/float_faults.hpp"
 
 namespace warpgauge::bench {
@@ -26,6 +27,8 @@ bool is_real(const RightOutput& right) { return right.as_given.element.is_floati
 Yardstick::Yardstick(const Problem& problem, const RawViews& inputs, ReferenceIn reference,
                      const ReferenceOutputs& outputs)
     : reference_(std::move(reference)),
+      inputs_(inputs),
+      has_one_precision_(outputs.has_one_precision),
       nearby_(problem, inputs, outputs.as_given),
       ties_(outputs.as_given.size()) {
   for (const Array& given : outputs.as_given) rights_.push_back({given, given, given});
@@ -90,14 +93,29 @@ OutputCheck Yardstick::check_of(std::size_t output, const Array& got,
 }
 
 OutputErrors Yardstick::errors_of(const OutputCheck& check) {
-  const OutputErrors errors = measure_errors(check);
-  const bool could_change =
-      is_real(*check.right) && !check.allowance.tolerance && !check.right->has_no_samples_to_come;
+  OutputErrors errors = measure_errors(check);
+  if (!is_real(*check.right) || check.allowance.tolerance) return errors;
   // Samples can tighten an element's allowance as well as widen it.
   constexpr double clear_pass = 0.5;
-  if (errors.error_share <= clear_pass || !could_change) return errors;
+  if (errors.error_share > clear_pass && !check.right->has_no_samples_to_come) {
+    sample(HUGE_VAL);
+    errors = measure_errors(check);
+  }
+  if (!errors.passed() && has_one_precision_ && !std::exchange(has_estimated_own_errors_, true)) {
+    estimate_own_errors();
+    errors = measure_errors(check);
+  }
+  return errors;
+}
+
+void Yardstick::estimate_own_errors() {
   sample(HUGE_VAL);
-  return measure_errors(check);
+  const DirectedOutputs directed = round_both_ways(reference_, inputs_);
+  for (std::size_t i = 0; i < rights_.size(); ++i) {
+    const std::optional<Array> up = output_among(i, directed.up);
+    const std::optional<Array> down = output_among(i, directed.down);
+    if (up && down && is_real(rights_[i])) rights_[i].estimate_own_error(*up, *down);
+  }
 }
 
 void Yardstick::sample(double most_seconds) {
@@ -107,7 +125,8 @@ void Yardstick::sample(double most_seconds) {
     const Contents inputs = nearby_.moved(inputs_tried_);
     const std::optional<Arrays> exact = attempt(reference_, Precision::in_double, inputs.views);
     if (!exact) continue;
-    const std::optional<Arrays> rough = attempt(reference_, Precision::in_float, inputs.views);
+    const std::optional<Arrays> rough =
+        has_one_precision_ ? exact : attempt(reference_, Precision::in_float, inputs.views);
     for (std::size_t i = 0; i < rights_.size(); ++i) {
       const std::optional<Array> there = output_among(i, exact);
       if (!there || !is_real(rights_[i])) continue;

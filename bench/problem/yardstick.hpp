@@ -14,6 +14,7 @@ struct ReferenceOutputs {
   Arrays as_given;
   Arrays in_float;
   Arrays in_double;
+  bool has_one_precision = false;  // It is compiled code, which works as given whatever is asked.
 };
 
 /// Judges each element of each output by how far its exact value moves when the inputs move, and by
@@ -43,6 +44,7 @@ class Yardstick {
   OutputCheck check_of(std::size_t output, const Array& got, const Allowance& allowance) const;
   OutputErrors errors_of(const OutputCheck& check);
   void sample(double most_seconds);
+  void estimate_own_errors();
   /// The output among those that the reference returned, if it is fit to compare.
   std::optional<Array> output_among(std::size_t output, const std::optional<Arrays>& all) const;
   std::optional<NudgedOutput> with_ties_broken(std::size_t output, int number) const;
@@ -53,6 +55,9 @@ class Yardstick {
   void search_for_ties(std::size_t output, OutputCheck& check) const;
 
   ReferenceIn reference_;
+  RawViews inputs_;
+  bool has_one_precision_;
+  bool has_estimated_own_errors_ = false;
   NearbyInputs nearby_;
   std::vector<RightOutput> rights_;
   std::vector<KnownTies> ties_;

@@ -7,7 +7,9 @@
 
 #include "gpu/link_meter.hpp"
 #include "run/build_digest.hpp"
+#include "problem/cause.hpp"
 #include "run/preparation.hpp"
+#include "run/unchecked.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/path.hpp"
 
@@ -39,6 +41,14 @@ void narrow(Preparation& prepared) {
   prepared.results.preset = preset_name(options.preset);
   prepared.results.shard = options.shard;
   if (options.shard) plan = take_shard(plan, *options.shard);
+}
+
+void leave_out_wrong_variants(Preparation& prepared) {
+  prepared.results.failures = prepared.options.known_failures;
+  for (const core::Failure& failure : prepared.results.failures) {
+    if (is_undeclared_limit(failure)) continue;
+    keep_cases(prepared.plan, [&](const Case& each) { return code_of(each.id) != code_of(failure.id); });
+  }
 }
 
 void require_same_run(const core::Results& stored, const core::Results& fresh) {
@@ -125,6 +135,7 @@ core::Results run_from(std::optional<core::Results> stored, const Selection& sel
   results.build = build_digest();
   if (options.counters) require_counters(prepared.supervisor->inventory());
 
+  leave_out_wrong_variants(prepared);
   const Plan whole_plan = prepared.plan;
   results.skipped = fit_to_machine(prepared.plan, prepared.supervisor->inventory());
   if (!results.skipped.empty()) {

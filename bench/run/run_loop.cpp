@@ -23,7 +23,8 @@ std::vector<std::vector<Entrant>> group_rivals(Supervisor& supervisor, const Job
   for (const Case& chosen : job.cases) {
     const bool is_rival = before != nullptr && chosen.kind == core::Kind::workload &&
                           before->id.path == chosen.id.path &&
-                          before->chunk_items == chosen.chunk_items;
+                          before->chunk_items == chosen.chunk_items &&
+                          before->chunk_unit == chosen.chunk_unit;
     if (!is_rival || groups.back().size() == largest_group) groups.emplace_back();
     groups.back().push_back({&supervisor, &job, &chosen});
     before = &chosen;

@@ -7,16 +7,10 @@
 #include "warpgauge/core/path.hpp"
 
 namespace warpgauge::bench {
-namespace {
 
-/// A variant's code for the GPU and its code for the CPU say nothing about each other.
-using Code = std::tuple<std::string, std::string, bool>;
-
-Code code_of(const core::CaseId& id) {
+VariantSide code_of(const core::CaseId& id) {
   return {id.workload, id.variant, core::path_named(id.path).on_gpu};
 }
-
-}  // namespace
 
 void require_named_variants(const Plan& plan, const Selection& selection) {
   std::set<std::string> planned;
@@ -31,7 +25,7 @@ void require_named_variants(const Plan& plan, const Selection& selection) {
 }
 
 void fail_unchecked_variants(core::Results& results) {
-  std::set<Code> judged;
+  std::set<VariantSide> judged;
   for (const core::Row& row : results.rows) {
     if (row.items > 0 || row.kind != core::Kind::workload) judged.insert(code_of(row.id));
   }

@@ -5,6 +5,10 @@
 
 namespace warpgauge::bench {
 
+/// A variant's code for the GPU and its code for the CPU say nothing about each other.
+using VariantSide = std::tuple<std::string, std::string, bool>;
+VariantSide code_of(const core::CaseId& id);
+
 /// Throws UsageError for a variant that the selection names, and that has no case in the plan.
 void require_named_variants(const Plan& plan, const Selection& selection);
 

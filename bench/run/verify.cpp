@@ -11,6 +11,7 @@
 #include "run/shrink.hpp"
 #include "run/unchecked.hpp"
 #include "warpgauge/core/path.hpp"
+#include "workload/preconditions.hpp"
 
 namespace warpgauge {
 namespace {
@@ -30,26 +31,41 @@ Outcome run_in_worker(Supervisor& supervisor, const Job& job, const Case& chosen
 }
 
 CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResult failing) {
-  const Cause cause = find_cause(registry, run_case, failing);
+  if (failing.chosen.kind != core::Kind::workload) return failing;
+  const WorkloadEntry& whole = registry.workload(failing.job.experiment);
+  const WorkloadEntry workload = restricted_to(whole, {whole.variant(failing.chosen.id.variant)});
+  const Cause cause = find_cause(workload, run_case, failing);
   // A race does not show at every try, a size past 2^31 is itself the finding, and each failed
   // graph costs a new worker.
   const Stress stress = failing.job.stress;
   if (!starts_plainly(stress) && stress != Stress::huge) {
-    CaseResult smaller = shrink(registry, run_case, failing);
+    CaseResult smaller = shrink(workload, run_case, failing);
     // Another bug may have the same cause at a smaller size.
     const bool has_shrunk = smaller.job.given != failing.job.given;
-    if (has_shrunk && find_cause(registry, run_case, smaller) == cause)
+    if (has_shrunk && find_cause(workload, run_case, smaller) == cause)
       failing = std::move(smaller);
   }
   failing.outcome = blamed_on(cause, failing.outcome);
   return failing;
 }
 
-/// Whether this variant has failed on this path, on any input.
-bool has_failed(const Preparation& prepared, const Case& chosen) {
+/// Whether this variant has failed on this path for that cause, on any input.
+bool has_failed(const Preparation& prepared, const Case& chosen, Cause cause) {
   return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
-    return subject_of(failure.id) == subject_of(chosen.id);
+    return failure.cause == cause_name(cause) && subject_of(failure.id) == subject_of(chosen.id);
   });
+}
+
+/// The same for any cause but a precondition that it has not declared.
+bool is_wrong(const Preparation& prepared, const Case& chosen) {
+  return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
+    return !is_undeclared_limit(failure) && subject_of(failure.id) == subject_of(chosen.id);
+  });
+}
+
+bool repeats_a_failure(const Preparation& prepared, const Job& job, const Case& chosen) {
+  return is_wrong(prepared, chosen) ||
+         (has_failed(prepared, chosen, Cause::empty_input) && is_empty(job, chosen));
 }
 
 /// One pass over the plan. `sanitizer` names the tool that `run_case` uses, if any.
@@ -61,10 +77,11 @@ void verify_plan(Preparation& prepared, const RunCase& run_case, const std::stri
   for (const Job& job : prepared.plan) {
     for (Case chosen : job.cases) {
       if (!sanitizer.empty()) chosen.id.conditions.emplace_back("sanitizer", sanitizer);
+      chosen.overlaps_calls = !has_failed(prepared, chosen, Cause::concurrent_calls);
       options.observer->starting(chosen);
       // One diagnosis says more than hundreds like it.
       CaseResult result{job, chosen, {Verdict::unsupported, "not run after its first failure"}};
-      if (!has_failed(prepared, chosen)) result.outcome = run_case(job, chosen);
+      if (!repeats_a_failure(prepared, job, chosen)) result.outcome = run_case(job, chosen);
       if (result.outcome.failed()) {
         options.observer->failing(result);
         if (sanitizer.empty()) result = explained(*options.registry, run_case, std::move(result));
@@ -160,7 +177,7 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
   }
   fail_unchecked_variants(prepared.results);
   prepared.plan = std::move(for_racecheck);
-  keep_cases(prepared.plan, [&](const Case& each) { return !has_failed(prepared, each); });
+  keep_cases(prepared.plan, [&](const Case& each) { return !is_wrong(prepared, each); });
   if (!prepared.plan.empty()) verify_under_racecheck(prepared);
   return std::move(prepared.results);
 }

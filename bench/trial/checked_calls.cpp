@@ -130,10 +130,10 @@ std::uint64_t CheckedCalls::latest_fingerprint() const {
   return fingerprint(job_->inspector().latest());
 }
 
-void CheckedCalls::require_idle_gpu_after_calls(std::string_view stream) {
+void CheckedCalls::require_idle_gpu_after_calls(std::string_view advice) {
   idle_watch_.check(
       session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
-      stream);
+      advice);
 }
 
 const std::string& CheckedCalls::arithmetic() const {
@@ -153,6 +153,11 @@ void CheckedCalls::describe(core::Row& row) const {
   row.bytes_written = traffic_.written;
   row.flops = problem.flops;
   if (row.flops > 0) row.arithmetic = arithmetic();
+  const bool is_timed_on_device = setup().kind.is_resident() && !row.samples_seconds.empty();
+  if (is_timed_on_device && !problem.states_traffic && is_past_ceiling(row, session())) {
+    // Its outputs are right, so it needs only a part of its buffers, and nobody has said which.
+    row.bytes_read = row.bytes_written = 0;
+  }
   set_limit(row, setup().kind);
 
   row.checked_runs = findings_.checked_runs;
@@ -169,9 +174,7 @@ void CheckedCalls::describe(core::Row& row) const {
   row.one_off = path_->one_off();
   row.one_off.first_call = findings_.one_off.first_call;
 
-  if (setup().kind.is_resident() && !row.samples_seconds.empty()) {
-    flag_misleading_time(row, setup().launch, session().inventory().machine, session().gpu());
-  }
+  if (is_timed_on_device) flag_misleading_time(row, setup().launch, session());
   // A framework's kernels were compiled elsewhere.
   if (setup().kind.on_gpu && setup().framework == nullptr &&
       !session().is_native(variant_.entry.options.architectures)) {

@@ -39,8 +39,8 @@ class CheckedCalls final : public Subject {
   /// Hashes of the first call's outputs, and of those that were checked last.
   std::uint64_t first_fingerprint() const { return first_fingerprint_.value_or(0); }
   std::uint64_t latest_fingerprint() const;
-  /// `stream` is how the diagnosis names the right one.
-  void require_idle_gpu_after_calls(std::string_view stream);
+  /// `advice` ends the diagnosis.
+  void require_idle_gpu_after_calls(std::string_view advice);
 
   ProblemJob& job() const { return *job_; }
   Path& path() const { return *path_; }

@@ -91,7 +91,7 @@ bool races(const CheckedCalls& calls) { return calls.job().stress() == Stress::r
 bool computes(const CheckedCalls& calls) { return mode_of(calls) == Mode::compute; }
 
 void check_nothing_runs_on(CheckedCalls& calls) {
-  calls.require_idle_gpu_after_calls(stream_words(calls));
+  calls.require_idle_gpu_after_calls(stream_advice(calls));
 }
 void check_one_sample(CheckedCalls& calls) { calls.sample(true); }
 void deliver_outputs(CheckedCalls& calls) { calls.job().deliver(calls.job().inspector().latest()); }

@@ -45,6 +45,9 @@ std::vector<Control> controls_for(const CaseResult& failing, const ParamTexts& s
     add(Cause::unset_shared_memory).chosen.dirty_shared_memory = false;
     add(Cause::unset_variable).chosen.dirty_variables = false;
   }
+  if (core::path_named(failing.chosen.id.path).takes_chunks() && failing.chosen.overlaps_calls) {
+    add(Cause::concurrent_calls).chosen.overlaps_calls = false;
+  }
   if (failing.job.offset != 0) add(Cause::misaligned).job.offset = 0;
   if (stress != Stress::none && stress != Stress::unset && !starts_plainly(stress)) {
     Job& plain = add(cause_of_stress(failing)).job;
@@ -80,9 +83,13 @@ Cause find_condition(const RunCase& run, const CaseResult& failing, const ParamT
     int passed = 0;
     while (passed < passes_needed && passes(control.job, control.chosen)) ++passed;
     if (passed == 0) continue;
-    const bool is_steady =
-        passed == passes_needed && (is_large(stress) || !passes(failing.job, failing.chosen));
-    return is_steady ? control.cause : Cause::race;
+    if (passed < passes_needed) return Cause::race;
+    // Whether calls overlap is itself a matter of chance.
+    const int tries = control.cause == Cause::concurrent_calls ? 16 : 1;
+    for (int tried = 0; tried < tries; ++tried) {
+      if (is_large(stress) || !passes(failing.job, failing.chosen)) return control.cause;
+    }
+    return Cause::race;
   }
   return Cause::none;
 }

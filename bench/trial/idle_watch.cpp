@@ -22,15 +22,14 @@ void IdleWatch::note(const Sample& sample) {
 }
 
 void IdleWatch::check(double idle_drain_seconds, const std::function<Sample()>& call,
-                      std::string_view stream) {
+                      std::string_view advice) {
   const double allowed = idle_factor * idle_drain_seconds;
   for (int tries = 0; least_.drain_seconds > allowed; ++tries) {
     if (tries == idle_retries) {
       throw WrongResult(fmt::format("it works on another stream: its own stream was done after {}, "
-                                    "but the GPU went on for "
-                                    "{} more. Queue all work on {}, or join it with an event",
+                                    "but the GPU went on for {} more. {}",
                                     core::format_seconds(least_.seconds),
-                                    core::format_seconds(least_.drain_seconds), stream),
+                                    core::format_seconds(least_.drain_seconds), advice),
                         Cause::wrong_stream);
     }
     note(call());

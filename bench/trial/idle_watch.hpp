@@ -15,10 +15,10 @@ class IdleWatch {
   void note(const Sample& sample);
 
   /// Throws WrongResult unless the GPU was idle after one of the noted calls, or after one of a few
-  /// more from `call`. `idle_drain_seconds` is what waiting for it costs even then. `stream` is how
-  /// the variant's author knows the right stream.
+  /// more from `call`. `idle_drain_seconds` is what waiting for it costs even then. `advice` ends
+  /// the diagnosis.
   void check(double idle_drain_seconds, const std::function<Sample()>& call,
-             std::string_view stream);
+             std::string_view advice);
 
  private:
   Sample least_{.drain_seconds = HUGE_VAL};

@@ -46,6 +46,7 @@ Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Datas
 void Inspector::check_inputs(const Path& path, const Dataset& data) {
   for (std::size_t i = 0; i < data.problem().buffers.size(); ++i) {
     const BufferSpec& spec = data.problem().buffers[i];
+    if (spec.is_restored()) check_around_writable_parts(i, path.working_buffers(), data);
     if (spec.role != Role::input) continue;
     for (const PathLane& lane : path.lanes()) {
       if (!lane.working) {
@@ -72,6 +73,27 @@ void Inspector::check_input(std::size_t buffer, const Buffers& copy, Range eleme
     throw WrongResult(fmt::format("{}: the variant changed this input, first at {}", spec.name,
                                   position_text(spec, position)),
                       Cause::changed_input);
+  }
+}
+
+void Inspector::check_around_writable_parts(std::size_t buffer, const Buffers& copy,
+                                            const Dataset& data) {
+  const Arrays parts = data.problem().writable_parts(buffer, data.inputs());
+  if (parts.empty()) return;
+  const BufferSpec& spec = data.problem().buffers[buffer];
+  const Array original = flat_array(spec, data.inputs()[buffer], data.problem().kept_in(buffer));
+  const Array undone = snapshot(
+      *memory_, flat_array(spec, copy.views()[buffer], copy[buffer].memory()), original.memory);
+  for (const Array& part : parts) {
+    const std::ptrdiff_t offset = part.footprint().data() - original.data;
+    store(densely(part), part.moved_to(undone.data + offset, undone.memory));
+  }
+  if (const std::optional<std::int64_t> byte = first_different_byte(original, undone)) {
+    throw WrongResult(
+        fmt::format("{}: written outside its own elements, first at element {} of the memory that "
+                    "it shares or strides over",
+                    parts.front().name, *byte / spec.element_bytes),
+        Cause::out_of_bounds);
   }
 }
 

@@ -23,6 +23,8 @@ class Inspector {
 
  private:
   void check_input(std::size_t buffer, const Buffers& copy, Range elements, const Dataset& data);
+  /// The gaps in an array that a variant may write are not its to write.
+  void check_around_writable_parts(std::size_t buffer, const Buffers& copy, const Dataset& data);
   /// The part of an input, brought to the host if its original is there.
   Array within_reach(const Array& part, const Array& original);
 

@@ -15,7 +15,9 @@ ProblemJob::ProblemJob(Session& session, Job job, Dataset first, std::vector<Dat
 
 std::unique_ptr<Subject> ProblemJob::open(const Case& chosen) {
   Path& path = path_for(chosen);
-  return std::make_unique<CheckedCalls>(*this, path, variant_for(chosen, path), chosen);
+  VariantEntry variant = variant_for(chosen, path);
+  if (!chosen.overlaps_calls) variant.options.one_call_at_a_time = true;
+  return std::make_unique<CheckedCalls>(*this, path, std::move(variant), chosen);
 }
 
 void ProblemJob::drop_buffers() {
@@ -30,10 +32,10 @@ Path& ProblemJob::path_for(const Case& chosen) {
   if (session_.memory().exact() || (caller_ && caller_->memory() != kind.memory)) drop_buffers();
   if (!caller_) caller_.emplace(session_.memory(), kind.memory, first_.problem(), job_.offset);
   if (!path_ || &path_->setup().kind != &kind || path_->setup().chunk_items != chosen.chunk_items ||
-      path_->setup().launch != chosen.launch) {
+      path_->setup().chunk_unit != chosen.chunk_unit || path_->setup().launch != chosen.launch) {
     path_.reset();
     path_ = make_path({session_, first_.problem(), kind, *caller_, job_.offset, chosen.chunk_items,
-                       chosen.launch, stress() == Stress::graph, framework_});
+                       chosen.launch, stress() == Stress::graph, framework_, chosen.chunk_unit});
   }
   return *path_;
 }

@@ -22,6 +22,9 @@ class ProblemJob : public OpenJob {
   /// Gets the checked outputs of a case of `compute`.
   virtual void deliver(const Arrays& /*outputs*/) const {}
 
+  /// What the author of a variant should do, if its work is not on the stream that it was given.
+  virtual std::string_view stream_advice() const = 0;
+
   Stress stress() const { return job_.stress; }
   const Dataset& first_dataset() const { return first_; }
   const std::vector<Dataset>& fresh_datasets() const { return fresh_; }

@@ -38,9 +38,8 @@ void check_order_on(const Dataset& data, CheckedCalls& calls) {
   if (!calls.mistake_between_neighbours(data)) throw on_later_call(*wrong);
   throw WrongResult(
       fmt::format("it works on another stream, ahead of what was queued before it or past the end "
-                  "of its own, so its time would mean nothing. Queue all work on {}, or join it "
-                  "with an event. {}",
-                  stream_words(calls), wrong->what()),
+                  "of its own, so its time would mean nothing. {}. {}",
+                  stream_advice(calls), wrong->what()),
       Cause::wrong_stream);
 }
 
@@ -62,8 +61,8 @@ void check_nothing_is_left_running(CheckedCalls& calls) {
   }
   if (least <= allowed) return;
   throw WrongResult(fmt::format("it works on another stream: the GPU went on for {} after its own "
-                                "was done. Queue all work on {}, or join it with an event",
-                                core::format_seconds(least), stream_words(calls)),
+                                "was done. {}",
+                                core::format_seconds(least), stream_advice(calls)),
                     Cause::wrong_stream);
 }
 
@@ -83,8 +82,9 @@ void check_order_again(CheckedCalls& calls) {
   check_order_on_stream(calls);
 }
 
-std::string_view stream_words(const CheckedCalls& calls) {
-  return calls.setup().framework != nullptr ? "the current stream" : "context.stream()";
+std::string_view stream_advice(const CheckedCalls& calls) {
+  if (!calls.path().options().default_stream) return calls.job().stream_advice();
+  return "Queue all work on the default stream, or join it with an event";
 }
 
 }  // namespace warpgauge::bench

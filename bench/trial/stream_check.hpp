@@ -14,7 +14,7 @@ void check_order_on_stream(CheckedCalls& calls);
 /// graph of its own does.
 void check_order_again(CheckedCalls& calls);
 
-/// How the variant's author knows the right stream.
-std::string_view stream_words(const CheckedCalls& calls);
+/// What the variant's author should do about work on another stream.
+std::string_view stream_advice(const CheckedCalls& calls);
 
 }  // namespace warpgauge::bench

@@ -7,6 +7,7 @@
 #include "problem/case_failure.hpp"
 #include "problem/dataset.hpp"
 #include "warpgauge/core/units.hpp"
+#include "workload/preconditions.hpp"
 #include "workload/sizes.hpp"
 #include "workload/workload_job.hpp"
 
@@ -69,11 +70,13 @@ void require_quick_reference(const WorkloadEntry& workload, const WorkloadRefere
 void require_quick_call(const WorkloadEntry& workload, const WorkloadProblem& large,
                         Session& session, const Case& chosen) {
   constexpr int halvings = 8;
-  const std::unique_ptr<WorkloadProblem> pilot = pilot_for(workload, large, halvings);
+  const VariantEntry& entry = workload.variant(chosen.id.variant);
+  const std::unique_ptr<WorkloadProblem> pilot =
+      pilot_for(restricted_to(workload, {entry}), large, halvings);
   Buffers buffers(session.memory(), Memory::device, *pilot);
   buffers.load(first_inputs(*pilot, 1).views);
   const auto path = make_path({session, *pilot, core::device_path, buffers});
-  VariantInUse variant{workload.variant(chosen.id.variant), tuning_of(chosen)};
+  VariantInUse variant{entry, tuning_of(chosen)};
   path->use(variant);
 
   // The first call loads the code, and another program may hold up any one.

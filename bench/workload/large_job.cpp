@@ -8,6 +8,7 @@
 #include "trial/inspector.hpp"
 #include "workload/choose_reference.hpp"
 #include "workload/forecast.hpp"
+#include "workload/preconditions.hpp"
 #include "workload/sizes.hpp"
 #include "workload/tiling.hpp"
 #include "workload/workload_job.hpp"

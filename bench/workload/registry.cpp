@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "problem/allowance.hpp"
-#include "warpgauge/core/figures.hpp"
+#include "problem/variant_options.hpp"
 #include "warpgauge/internal/nearest.hpp"
 #include "workload/open_problem.hpp"
+#include "workload/preconditions.hpp"
 
 namespace warpgauge {
 namespace {
@@ -65,17 +65,21 @@ const VariantEntry& WorkloadEntry::variant(std::string_view wanted) const {
 
 void WorkloadEntry::add(VariantEntry variant) {
   require_new_name(variants, "variant", variant.name);
-  const std::string& arithmetic = variant.options.arithmetic;
-  if (!arithmetic.empty()) find_named(core::arithmetic_ceilings, "arithmetic", arithmetic);
-  if (!variant.options.tolerance.empty()) bench::precision_named(variant.options.tolerance);
+  bench::require_sound_options(variant.name, variant.options);
+  bench::require_sound_preconditions(*this, variant);
   variants.insert(variants.end() - 1, std::move(variant));  // the reference stays last
 }
 
 WorkloadEntry& Registry::add(WorkloadEntry workload, const Parameters& declared) {
   require_new_name(workloads_, "workload", workload.name);
   for (const Parameter& parameter : declared.all()) {
-    workload.parameters.push_back(
-        {parameter.name, parameter.help, parameter.type, parameter.get(), parameter.choices});
+    parameter.rule.require_sound("the parameter " + parameter.name);
+    if (parameter.rule != SizeRule{} && parameter.type != Parameter::Type::size) {
+      throw UsageError(fmt::format("the parameter {} is no size, so it cannot be declared {}",
+                                   parameter.name, parameter.rule.text()));
+    }
+    workload.parameters.push_back({parameter.name, parameter.help, parameter.type, parameter.get(),
+                                   parameter.choices, parameter.rule});
   }
   workload.variants.push_back({.name = "reference",
                                .options = {.about = "the CPU reference itself, as a baseline"},

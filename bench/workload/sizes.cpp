@@ -1,5 +1,7 @@
 #include "workload/sizes.hpp"
 
+#include "warpgauge/internal/nearest.hpp"
+
 #include <algorithm>
 
 namespace warpgauge::bench {
@@ -14,7 +16,7 @@ std::unique_ptr<WorkloadProblem> with_half(const WorkloadEntry& workload,
   if (size < 4) return nullptr;
   for (const std::int64_t half : {(size / 2) | 1, size / 2}) {
     std::unique_ptr<WorkloadProblem> smaller =
-        try_problem(workload, with_size(texts_of(problem), name, half));
+        try_problem(workload, with_size(workload, texts_of(problem), name, half));
     // A workload may round a size back up.
     if (smaller && size_of(smaller->params, name) < size) return smaller;
   }
@@ -40,8 +42,33 @@ ParamTexts overridden(ParamTexts base, const ParamTexts& changes) {
   return base;
 }
 
-ParamTexts with_size(const ParamTexts& given, const std::string& name, std::int64_t size) {
-  return overridden(given, {{name, std::to_string(size)}});
+std::vector<const ParameterInfo*> size_parameters(const WorkloadEntry& workload) {
+  std::vector<const ParameterInfo*> sizes;
+  for (const ParameterInfo& parameter : workload.parameters) {
+    if (parameter.type == Parameter::Type::size) sizes.push_back(&parameter);
+  }
+  return sizes;
+}
+
+std::int64_t allowed_size(const WorkloadEntry& workload, const std::string& name,
+                          std::int64_t size) {
+  return find_named(workload.parameters, "size", name).rule.rounded_up(size);
+}
+
+ParamTexts with_size(const WorkloadEntry& workload, const ParamTexts& given,
+                     const std::string& name, std::int64_t size) {
+  return overridden(given, {{name, std::to_string(allowed_size(workload, name, size))}});
+}
+
+ParamTexts with_allowed_sizes(const WorkloadEntry& workload, ParamTexts given) {
+  for (const ParameterInfo* parameter : size_parameters(workload)) {
+    std::int64_t size = std::get<std::int64_t>(parameter->default_value);
+    for (const auto& [name, text] : given) {
+      if (name == parameter->name) size = parse_integer(text, name);
+    }
+    if (!parameter->rule.allows(size)) given = with_size(workload, given, parameter->name, size);
+  }
+  return given;
 }
 
 ParamTexts texts_of(const WorkloadProblem& problem) {

@@ -21,7 +21,15 @@ std::unique_ptr<WorkloadProblem> try_problem(const WorkloadEntry& workload,
 /// `base` with each of `changes` in place of the entry of that name.
 ParamTexts overridden(ParamTexts base, const ParamTexts& changes);
 
-ParamTexts with_size(const ParamTexts& given, const std::string& name, std::int64_t size);
+std::vector<const ParameterInfo*> size_parameters(const WorkloadEntry& workload);
+/// The first value from `size` on that its rule allows.
+std::int64_t allowed_size(const WorkloadEntry& workload, const std::string& name,
+                          std::int64_t size);
+/// `given` with that value.
+ParamTexts with_size(const WorkloadEntry& workload, const ParamTexts& given,
+                     const std::string& name, std::int64_t size);
+/// `given` with every size rounded up to its rule, be it given or a default.
+ParamTexts with_allowed_sizes(const WorkloadEntry& workload, ParamTexts given);
 
 /// All of a problem's parameters, as a user would type them.
 ParamTexts texts_of(const WorkloadProblem& problem);

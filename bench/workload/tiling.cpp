@@ -13,7 +13,7 @@ constexpr std::int64_t fewest_tiles = 32;  // With fewer, testing the tile costs
 
 bool is_sliced(const BufferSpec& spec) { return spec.shape.split == Split::sliced; }
 
-/// The same problem with this many items, or null if no size is their number.
+/// The same problem with this many items, rounded up, or null if no size is their number.
 std::unique_ptr<WorkloadProblem> with_items(const WorkloadEntry& workload,
                                             const WorkloadProblem& problem, std::int64_t items) {
   const auto has_same_layout = [](const BufferSpec& a, const BufferSpec& b) {
@@ -22,8 +22,8 @@ std::unique_ptr<WorkloadProblem> with_items(const WorkloadEntry& workload,
   };
   for (const std::string& name : problem.size_params) {
     std::unique_ptr<WorkloadProblem> other =
-        try_problem(workload, with_size(texts_of(problem), name, items));
-    if (other && other->items == items &&
+        try_problem(workload, with_size(workload, texts_of(problem), name, items));
+    if (other && other->items == allowed_size(workload, name, items) &&
         std::ranges::equal(problem.buffers, other->buffers, has_same_layout)) {
       return other;
     }

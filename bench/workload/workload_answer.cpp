@@ -61,6 +61,7 @@ Yardstick yardstick_for(const WorkloadReference& source, const RawViews& inputs,
     return shaped_outputs(*source.problem, run_reference(source, nearby, is_wide));
   };
   const Arrays exact = shaped_outputs(problem, in_double);
+  if (!problem.reference_has_real) return {problem, inputs, reference, {exact, exact, exact, true}};
   const Arrays in_float = shaped_outputs(problem, run_reference(source, inputs, false));
   // What float makes of a double is no right answer, and nor is another count.
   Arrays as_given = exact;
@@ -145,8 +146,8 @@ Accuracy WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
   const WorkloadProblem& problem = *source_.problem;
   if (!judging.precision.empty() && !yardstick_) {
     throw UsageError(
-        fmt::format("a variant has the tolerance \"{}\", which needs a reference with "
-                    "a `Real` and no check()",
+        fmt::format("a variant has the tolerance \"{}\", which needs a derived one: a reference "
+                    "with a `Real` or derived_tolerance, and no check()",
                     judging.precision));
   }
   const RawViews views = views_of(got, judging);
@@ -160,8 +161,13 @@ Accuracy WorkloadAnswer::check(const Arrays& got, const Judging& judging) {
   if (has_right_lengths && !yardstick_) problem.check(views, want_.views, expected_, checker);
   if (!checker.passed()) {
     const bool is_unwritten = checker.findings().front().unwritten.count > 0;
-    throw WrongResult(diagnose(checker, problem.buffers, views) +
-                          small_error_hint(problem.buffers, views, want_.views),
+    std::string hint = small_error_hint(problem.buffers, views, want_.views);
+    if (!hint.empty() && problem.demands_same_bits) {
+      hint =
+          ". The errors are small, but the workload demands the reference's very bits. To allow "
+          "for rounding, add to it: static constexpr bool derived_tolerance = true;";
+    }
+    throw WrongResult(diagnose(checker, problem.buffers, views) + hint,
                       is_unwritten ? Cause::unwritten : Cause::wrong_value);
   }
   if (!yardstick_) return {.error_share = checker.error_share()};

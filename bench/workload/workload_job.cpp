@@ -11,6 +11,7 @@
 #include "workload/buffer_files.hpp"
 #include "workload/choose_reference.hpp"
 #include "workload/large_job.hpp"
+#include "workload/preconditions.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -80,6 +81,11 @@ class WorkloadJob final : public ProblemJob {
     }
   }
 
+  std::string_view stream_advice() const override {
+    return "Queue all work on context.stream(), or join it with an event. If it is meant to launch "
+           "on the default stream, register it with .default_stream = true";
+  }
+
  private:
   VariantEntry variant_for(const Case& chosen, const Path& /*path*/) const override {
     const VariantEntry& variant = workload_.variant(chosen.id.variant);
@@ -104,16 +110,6 @@ Contents first_inputs(const WorkloadProblem& problem, std::uint64_t seed) {
     problem.generate(inputs.views, random);
   }
   return inputs;
-}
-
-void require_accepts(const VariantEntry& variant, const Problem& problem, Stress stress) {
-  const VariantOptions& options = variant.options;
-  if (options.most_items > 0 && problem.items > options.most_items) {
-    throw Unsupported(fmt::format("it takes at most {} items", options.most_items));
-  }
-  if (stress == Stress::graph && !options.can_be_captured) {
-    throw Unsupported("it says that it cannot be captured");
-  }
 }
 
 std::unique_ptr<OpenJob> open_workload_job(const WorkloadEntry& workload, const Job& job,

@@ -11,9 +11,6 @@ namespace warpgauge::bench {
 /// Read from the problem's file or folder if it has one, and otherwise generated from the seed.
 Contents first_inputs(const WorkloadProblem& problem, std::uint64_t seed);
 
-/// Throws Unsupported if the variant says that it cannot take this problem under this stress.
-void require_accepts(const VariantEntry& variant, const Problem& problem, Stress stress);
-
 /// Makes the job's datasets. A stress that does not apply to the workload is Unsupported.
 std::unique_ptr<OpenJob> open_workload_job(const WorkloadEntry& workload, const Job& job,
                                            std::shared_ptr<const WorkloadProblem> problem,

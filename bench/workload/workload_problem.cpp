@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "problem/random_values.hpp"
 #include "warpgauge/bench/input_file.hpp"
 #include "workload/buffer_rules.hpp"
 #include "workload/workload_answer.hpp"
@@ -31,6 +32,16 @@ formats::Column column_of(const BufferSpec& buffer, RawView view) {
   }
   if (element.bytes <= 4) return {buffer.name, values_of<float>(view, element, element.as_real)};
   return {buffer.name, values_of<double>(view, element, element.as_real)};
+}
+
+void require_allowed_sizes(const Parameters& declared) {
+  for (const Parameter& parameter : declared.all()) {
+    if (parameter.rule == SizeRule{}) continue;
+    const auto size = std::get<std::int64_t>(parameter.get());
+    if (parameter.rule.allows(size)) continue;
+    throw UsageError(
+        fmt::format("{} must be {}, not {}", parameter.name, parameter.rule.text(), size));
+  }
 }
 
 bool has_double_output(const std::vector<BufferSpec>& buffers) {
@@ -103,6 +114,7 @@ void WorkloadProblem::record(const Parameters& declared) {
 }
 
 void WorkloadProblem::finish_opening(const Parameters& declared) {
+  require_allowed_sizes(declared);
   describe();
   detail::add_counts(buffers, detail::element_info<std::int64_t>());
   record(declared);
@@ -116,18 +128,12 @@ void WorkloadProblem::finish_opening(const Parameters& declared) {
 void WorkloadProblem::generate(const RawViews& views, Random& random) const {
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     if (!buffers[i].is_read()) continue;
-    const ElementInfo& element = buffers[i].element;
-    if (element.set_real == nullptr) {
+    if (buffers[i].element.set_real == nullptr) {
       throw UsageError(
           "the input '" + buffers[i].name +
           "' does not hold plain numbers, so the workload needs a generate() function");
     }
-    const double largest_integer = element.kind == ElementInfo::Kind::boolean ? 1 : 99;
-    random.each(views[i].size, [&](std::int64_t at, Dice& dice) {
-      const double value =
-          element.is_floating() ? dice.between(-1, 1) : dice.whole_between(0, largest_integer);
-      element.set_real(views[i].data + at * element.bytes, value);
-    });
+    bench::fill_at_random(bench::flat_array(buffers[i], views[i]), random);
   }
 }
 

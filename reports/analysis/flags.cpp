@@ -15,7 +15,8 @@ constexpr std::pair<std::string_view, std::string_view> explanations[] = {
      "The writes fit the L2 cache, which flatters the share of the limit, so use --launch stream "
      "or --launch graph."},
     {"host-bound",
-     "The host could not queue the calls as fast as the GPU ran them, so use --launch graph."},
+     "The host queued too slowly or the variant waits for the GPU, so the time is partly the "
+     "host's; if it can be captured, use --launch graph."},
     {"not-native",
      "The code was not built for this card, so add the card to CMAKE_CUDA_ARCHITECTURES or to "
      "nvcc's -arch and build again."},
@@ -26,8 +27,8 @@ constexpr std::pair<std::string_view, std::string_view> explanations[] = {
      "The GPU's clock was well under its peak, so let the card cool or raise its power limit, and "
      "run again."},
     {"past-ceiling",
-     "This is faster than the memory allows, so check that the variant does all the work that the "
-     "workload declares."},
+     "This is faster than the memory allows, so check that the variant does all the work, and "
+     "that the declared traffic is not too high."},
     {"profiled", "A profiler or sanitizer distorted this time, so run again without it."}};
 
 std::string_view explanation_of(const std::string& flag) {

@@ -86,12 +86,43 @@ InputResults make_problem(std::vector<PooledCase> cases, const WorkloadFacts& fa
   return problem;
 }
 
-SizeSweep make_sweep(std::vector<PooledCase> cases, const WorkloadFacts& facts) {
+/// Gives the inputs that belong to one sweep the same name.
+using Family = std::string (*)(const std::string& input);
+
+std::string without_numbers(const std::string& input) {
+  std::string pattern;
+  for (const char letter : input) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!is_digit || !pattern.ends_with('*')) pattern += is_digit ? '*' : letter;
+  }
+  return pattern;
+}
+
+/// Each file is a sweep of its own. Named sets of arrays form as few sweeps as leave each one
+/// input of a size: all together, or else those whose names differ only in their numbers.
+Family family_for(const std::vector<PooledCase>& cases, const WorkloadFacts& facts) {
+  const Family alone = [](const std::string& input) { return input; };
+  const Family together = [](const std::string& /*input*/) { return std::string(); };
+  if (!facts.size_params.contains("shape")) return alone;
+  for (const Family family : {together, without_numbers}) {
+    std::map<std::tuple<std::string, std::string, std::int64_t>, std::string> inputs;
+    const auto has_own_size = [&](const PooledCase& entry) {
+      const core::CaseId& id = *entry.id;
+      const std::tuple place(family(id.input), core::to_text(facts.select(id.params, false)),
+                             entry.row().items);
+      return entry.rows.empty() || inputs.try_emplace(place, id.input).first->second == id.input;
+    };
+    if (std::ranges::all_of(cases, has_own_size)) return family;
+  }
+  return alone;
+}
+
+SizeSweep make_sweep(std::vector<PooledCase> cases, const WorkloadFacts& facts, Family family) {
   const core::CaseId& id = *cases.front().id;
   const core::Params settings = facts.select(id.params, false);
-  SizeSweep sweep{settings, describe_input(settings, id.input), {}};
+  SizeSweep sweep{settings, describe_input(settings, family(id.input)), {}};
   const auto input = [](const PooledCase& entry) {
-    return std::to_string(entry.machine) + "\n" + core::to_text(entry.id->params);
+    return std::to_string(entry.machine) + "\n" + entry.id->input + "\n" + core::to_text(entry.id->params);
   };
   for (std::vector<PooledCase>& group : group_by(std::move(cases), input)) {
     sweep.problems.push_back(make_problem(std::move(group), facts));
@@ -103,13 +134,14 @@ SizeSweep make_sweep(std::vector<PooledCase> cases, const WorkloadFacts& facts) 
 WorkloadResults make_workload(std::vector<PooledCase> cases, const ReportOptions& options) {
   const WorkloadFacts facts(cases, options);
   WorkloadResults workload{.name = cases.front().id->workload, .kind = facts.kind, .sweeps = {}};
+  const Family family = family_for(cases, facts);
   const auto setting = [&](const PooledCase& entry) {
-    std::string key = entry.id->input;
+    std::string key = family(entry.id->input);
     for (const auto& size : facts.select(entry.id->params, true)) key += "\n" + size.first;
     return key + "\n" + core::to_text(facts.select(entry.id->params, false));
   };
   for (std::vector<PooledCase>& group : group_by(std::move(cases), setting)) {
-    workload.sweeps.push_back(make_sweep(std::move(group), facts));
+    workload.sweeps.push_back(make_sweep(std::move(group), facts, family));
   }
   return workload;
 }

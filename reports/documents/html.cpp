@@ -73,6 +73,16 @@ std::string card(Runs runs, const Run& run, const WorkloadResults& workload,
   return block("card", html);
 }
 
+/// An image keeps the chart's styles out of the page around it.
+std::string as_image(const Chart& chart) {
+  std::string data;
+  for (const unsigned char letter : draw(chart, Medium::file)) {
+    data += std::isalnum(letter) != 0 && letter < 0x80 ? std::string(1, static_cast<char>(letter))
+                                      : fmt::format("%{:02X}", letter);
+  }
+  return fmt::format("<img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n", escape_xml(chart.title), data);
+}
+
 std::string charts_html(Runs runs, const std::string& name) {
   const std::vector<Chart> all = charts_of(runs, name);
   const std::size_t drawn = std::min(all.size(), most_drawn_charts);
@@ -166,6 +176,9 @@ std::string render_html_tables(const core::Results& stored, const ReportOptions&
     for (const WorkloadResults& workload : run.workloads) {
       html += element("p", workload.name + ": " + summary_of(workload)) +
               to_html(timing_table(workload, Sizes::all, options.verbose));
+      for (const Chart& chart : charts_of({&run, 1}, workload.name)) {
+        if (std::holds_alternative<Lines>(chart.plot)) html += as_image(chart);
+      }
     }
   }
   return html + banner({&results, ""});

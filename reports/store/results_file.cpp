@@ -126,9 +126,7 @@ struct ParserCallback {
   }
 };
 
-core::Json parse(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw UsageError("cannot read it: " + std::generic_category().message(errno));
+core::Json parse(std::istream& file) {
   if (file.peek() == EOF) throw UsageError("the file is empty");
   try {
     return core::Json::parse(file, ParserCallback{});
@@ -210,22 +208,27 @@ std::string results_text(const core::Results& results) {
          "\n}\n";
 }
 
+core::Results parse_results(std::istream& text) {
+  const core::Json json = parse(text);
+  check_format(json);
+  core::Results results = core::decode_context(core::field(json, "context"));
+  if (const auto& shard = results.shard; shard && (shard->index < 1 || shard->index > shard->count)) {
+    throw UsageError(fmt::format("there is no shard {} of {}", shard->index, shard->count));
+  }
+  const std::size_t machines = results.machines.size();
+  results.rows = decode_list(json, "benchmarks", machines, decode_timed_row);
+  results.failures = decode_list(json, "failures", machines, core::decode_failure);
+  results.skipped = decode_list(json, "skipped", machines, core::decode_skip);
+  return results;
+}
+
 core::Results read_results(const fs::path& path) {
   std::error_code ignored;
   const fs::path file = fs::is_directory(path, ignored) ? path / "results.json" : path;
   try {
-    const core::Json json = parse(file);
-    check_format(json);
-    core::Results results = core::decode_context(core::field(json, "context"));
-    if (const auto& shard = results.shard;
-        shard && (shard->index < 1 || shard->index > shard->count)) {
-      throw UsageError(fmt::format("there is no shard {} of {}", shard->index, shard->count));
-    }
-    const std::size_t machines = results.machines.size();
-    results.rows = decode_list(json, "benchmarks", machines, decode_timed_row);
-    results.failures = decode_list(json, "failures", machines, core::decode_failure);
-    results.skipped = decode_list(json, "skipped", machines, core::decode_skip);
-    return results;
+    std::ifstream text(file, std::ios::binary);
+    if (!text) throw UsageError("cannot read it: " + std::generic_category().message(errno));
+    return parse_results(text);
   } catch (const UsageError& error) {
     throw UsageError(printable(file.string() + ": " + error.what()));
   }

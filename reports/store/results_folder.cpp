@@ -12,6 +12,7 @@
 #include "warpgauge/core/error.hpp"
 #include "warpgauge/internal/atomic_file.hpp"
 #include "warpgauge/reports/json.hpp"
+#include "warpgauge/reports/render.hpp"
 
 namespace warpgauge::reports {
 namespace {
@@ -69,6 +70,12 @@ void ResultsFolder::save(const core::Results& results) {
   if (!is_ours_ && holds_data(file_)) keep_earlier(file_);
   is_ours_ = true;
   write_atomically(file_, results_text(results));
+}
+
+void save_with_reports(const core::Results& results, const std::filesystem::path& folder) {
+  ResultsFolder held(folder);
+  held.save(results);
+  write_reports({&results, 1}, folder, {});
 }
 
 }  // namespace warpgauge::reports

@@ -58,7 +58,7 @@ def test_a_changed_input_is_caught(x: Any) -> None:
 
     before = x.copy()
     message = diagnosis(wrong, lambda _scale, x: softmax(x), (2.0, x))
-    assert message == "argument 2: the variant changed this input, first at (row 3, column 7)"
+    assert message.startswith("argument 2: the variant changed this input, first at (row 3, column 7)")
     assert np.array_equal(x, before)
 
 
@@ -141,7 +141,7 @@ def test_a_variant_must_be_right_on_every_checked_call(is_right: Any, words: str
         (lambda x: (softmax(x), x), "it returned arrays of shape (64, 100) and (64, 100)"),
         (lambda x: softmax(x).astype(np.float16), "output is f16, and the reference's is f32"),
         (lambda x: softmax(x) * np.nan, "got nan"),
-        (lambda x: None, "must return an array or a tuple of arrays, not NoneType"),
+        (lambda x: None, "it returned no array"),
         (lambda x: x.astype(str), "BufferError"),
         (
             lambda x: x[64],
@@ -219,5 +219,5 @@ def test_an_output_may_be_reused_or_have_a_length_that_depends_on_the_values(x: 
 
 def test_a_reference_may_work_in_place(x: Any) -> None:
     before = x.copy()
-    passes(np.exp, (x,), lambda x: np.exp(x, out=x))
+    passes(lambda x: np.copyto(x, np.exp(x)), (x,), lambda x: np.exp(x, out=x))
     assert np.array_equal(x, before)

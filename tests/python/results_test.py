@@ -134,7 +134,7 @@ def test_the_references_own_exception_reaches_the_caller() -> None:
             "argument 1 cannot be read through DLPack: .",
         ),
         ({"reference": X}, TypeError, "reference must be a function"),
-        ({"reference": lambda _: None}, TypeError, "the reference must return an array"),
+        ({"reference": lambda _: None}, ValueError, "the reference returns no array"),
         (
             {"reference": lambda x: x.tolist()},
             TypeError,

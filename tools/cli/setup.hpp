@@ -24,8 +24,9 @@ void add_selection_options(Options& options, Setup& setup);
 /// A pipe can be read only once, so its contents become a file that the selection then names.
 void hold_piped_input(Setup& setup);
 
-/// What `verify` does once its options are read. `junit` names a file, or is empty.
-int verify_suite(Setup setup, const std::string& junit);
+/// What `verify` does once its options are read. `junit` names a file, or is empty. `failures`
+/// gets those that it found.
+int verify_suite(Setup setup, const std::string& junit, std::vector<core::Failure>& failures);
 
 /// For `compute` and `profile`: runs the one case, says why if it does not pass, and returns the
 /// exit status.

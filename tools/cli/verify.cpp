@@ -98,7 +98,7 @@ void print_summary(const core::Results& results) {
 
 }  // namespace
 
-int verify_suite(Setup setup, const std::string& junit) {
+int verify_suite(Setup setup, const std::string& junit, std::vector<core::Failure>& failures) {
   require_safe_targets({junit}, {setup.selection.input});
   hold_piped_input(setup);
   Progress progress;
@@ -107,6 +107,7 @@ int verify_suite(Setup setup, const std::string& junit) {
   progress.erase();
   print_summary(results);
   if (!junit.empty()) write_atomically(junit, reports::render_junit(results));
+  failures = results.failures;
   return progress.exit_status_for(results);
 }
 
@@ -144,7 +145,8 @@ int verify_command(const Invocation& call) {
   if (sanitize && setup.options.sanitizers.empty()) setup.options.sanitizers = sanitizer_tools();
   setup.selection.workloads = options.operands(0, any_number);
   refuse_stress_as_workload(call, setup.selection.workloads);
-  return verify_suite(setup, junit);
+  std::vector<core::Failure> failures;
+  return verify_suite(setup, junit, failures);
 }
 
 }  // namespace warpgauge::tools

@@ -106,10 +106,10 @@ nb::list to_blocks(const Arrays& dense, int device) {
 nb::list to_places(const ArgumentCopies& copies, const Arrays& originals, int device) {
   nb::list places;
   for (std::size_t i = 0; i < copies.size(); ++i) {
-    const auto& [array, buffer, storage] = copies[i];
+    const auto& [array, buffer, storage, role] = copies[i];
     places.append(nb::make_tuple(buffer, to_block(storage, array.owner, array.memory, device),
                                  array.data - storage.data(),
-                                 to_view(array, originals[i], device)));
+                                 to_view(array, originals[i], device), is_written(role)));
   }
   return places;
 }

@@ -16,15 +16,18 @@ namespace {
 
 using namespace bench;
 
+/// What a Binding of _binding.py returned from one call.
 class ReturnedObject final : public Returned {
  public:
-  explicit ReturnedObject(nb::object object) : object_(share(std::move(object))) {}
+  ReturnedObject(SharedObject binding, nb::object object)
+      : binding_(std::move(binding)), object_(share(std::move(object))) {}
 
   Arrays arrays() const override {
-    return in_python([&] { return to_arrays(helper("_outputs", "of_variant")(*object_)); });
+    return in_python([&] { return to_arrays(binding_->attr("outputs")(*object_)); });
   }
 
  private:
+  SharedObject binding_;
   SharedObject object_;
 };
 
@@ -44,8 +47,8 @@ bool any_is_on_gpu(const Arrays& arrays) {
 
 /// An earlier call may have moved an argument elsewhere, as `share_memory_` does, and it would then
 /// miss the engine's next input.
-bool lie_in(const ArgumentCopies& copies, nb::handle arguments) {
-  const Arrays now = to_arrays(helper("_arguments", "Arguments")(arguments).attr("exported")());
+bool lie_in(const ArgumentCopies& copies, nb::handle binding) {
+  const Arrays now = to_arrays(binding.attr("arguments")());
   return std::ranges::equal(now, copies, [](const Array& array, const ArgumentCopy& copy) {
     return array.size() == 0 || array.data == copy.array.data;
   });
@@ -58,6 +61,10 @@ class PythonComparison : public ArrayComparison {
   PythonComparison(int gpu, std::uintptr_t stream, const nb::object& switches)
       : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream)), switches_(share(switches)) {
     device = gpu;
+    stream_advice = "Queue all work on the current stream, or join it with an event";
+    advice[Cause::changed_input] =
+        "If it may overwrite that argument, name it in `mutates`. If that is its output, have the "
+        "reference change it too";
     // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
     poll = [] {
       in_python([] {
@@ -80,8 +87,9 @@ class PythonComparison : public ArrayComparison {
     }
   }
 
-  /// `arguments` is an Arguments of _arguments.py, and `judge` a Judge of _judge.py.
-  void add_input(const std::string& title, const nb::object& arguments, const nb::dict& variants,
+  /// `arguments` is an Arguments of _arguments.py, and `judge` a Judge of _judge.py. Each variant
+  /// has a remark for when its values are wrong.
+  void add_input(const std::string& title, const nb::object& arguments, const nb::dict& remarks,
                  const nb::object& judge, std::optional<double> bytes, double flops) {
     Arrays inputs = to_arrays(arguments.attr("exported")());
     if (any_is_on_gpu(inputs)) mark_pinned(inputs);
@@ -89,8 +97,13 @@ class PythonComparison : public ArrayComparison {
                              held = share(arguments)](const ArgumentCopies& copies) {
       return held->attr("rebuilt")(to_places(copies, inputs, gpu));
     };
+    std::vector<Role> roles;
+    for (const nb::handle may_be : arguments.attr("overwritable")()) {
+      roles.push_back(nb::cast<bool>(may_be) ? Role::scratch : Role::input);
+    }
     ArrayContest contest{title,
                          {inputs,
+                          roles,
                           calling_reference(share(judge), rebuild),
                           allowances_,
                           {},
@@ -99,17 +112,16 @@ class PythonComparison : public ArrayComparison {
                           arithmetic}};
     if (nb::cast<bool>(judge.attr("has_check")))
       contest.task.check = calling_check(share(judge), rebuild);
-    for (const auto& [variant, function] : variants) {
+    for (const auto& [variant, remark] : remarks) {
       const auto variant_name = nb::cast<std::string>(variant);
-      contest.variants.push_back({variant_name, binding(variant_name, share(nb::borrow(function)),
-                                                        rebuild, any_is_on_gpu(inputs))});
+      contest.variants.push_back({variant_name, binding(variant_name, share(judge), rebuild, any_is_on_gpu(inputs)), {}, nb::cast<std::string>(remark)});
     }
     contests.push_back(std::move(contest));
   }
 
   core::Results run() try {
     const nb::gil_scoped_release others_may_run;
-    return compare_arrays(*this, frameworks_);
+    return as_stored(compare_arrays(*this, &frameworks_));
   } catch (const std::exception& error) {
     std::rethrow_if_nested(error);
     throw;
@@ -118,7 +130,7 @@ class PythonComparison : public ArrayComparison {
   std::string arithmetic;
 
  private:
-  /// Makes the tuple of arguments from the engine's copies. It needs the GIL.
+  /// Makes the Copies of _arguments.py from the engine's. It needs the GIL.
   using Rebuild = std::function<nb::object(const ArgumentCopies&)>;
 
   static decltype(ArrayTask::reference) calling_reference(const SharedObject& judge,
@@ -139,17 +151,17 @@ class PythonComparison : public ArrayComparison {
     };
   }
 
-  decltype(ArrayVariant::bind) binding(const std::string& variant, const SharedObject& function,
+  decltype(ArrayVariant::bind) binding(const std::string& variant, const SharedObject& judge,
                                        const Rebuild& rebuild, bool on_gpu) {
     return [=, this](const ArgumentCopies& copies) {
-      const SharedObject arguments = in_python([&] { return share(rebuild(copies)); });
-      return [=, this, is_first = true]() mutable {
+      const auto bind = [=] { return share(judge->attr("bind")(variant, rebuild(copies))); };
+      return [=, this, bound = in_python(bind), is_first = true](const RawViews& /*views*/,
+                                                                 cudaStream_t /*stream*/) mutable {
         if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
         auto returned = in_python([&] {
           if (variant != latest_variant_) switches_->attr("hand_to")(latest_variant_ = variant);
-          if (frameworks_.is_guarding() && !lie_in(copies, *arguments))
-            *arguments = rebuild(copies);
-          return std::make_shared<ReturnedObject>((*function)(**arguments));
+          if (frameworks_.is_guarding() && !lie_in(copies, *bound)) bound = bind();
+          return std::make_shared<ReturnedObject>(bound, bound->attr("call")());
         });
         if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
         if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
@@ -201,6 +213,7 @@ void bind_comparison(nb::module_& module) {
       .def_rw("paths", &PythonComparison::paths)
       .def_rw("launch", &PythonComparison::launch)
       .def_rw("cold_cache", &PythonComparison::cold_cache)
+      .def_rw("measures_ceilings", &PythonComparison::measures_ceilings)
       .def_rw("stress", &PythonComparison::stress)
       .def_rw("arithmetic", &PythonComparison::arithmetic)
       .def_rw("command_line", &PythonComparison::command_line)

@@ -1,5 +1,11 @@
 #include "results.hpp"
 
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <sstream>
+
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -7,6 +13,10 @@
 
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
+#include "warpgauge/internal/atomic_file.hpp"
+#include "warpgauge/reports/compare.hpp"
+#include "warpgauge/reports/json.hpp"
+#include "warpgauge/reports/merge.hpp"
 #include "warpgauge/reports/render.hpp"
 #include "warpgauge/reports/results_folder.hpp"
 
@@ -78,29 +88,130 @@ nb::list to_dicts(const Results& results) {
   return dicts;
 }
 
-void save(const Results& results, const fs::path& folder) {
+/// A refusal to write is an OSError in Python.
+void writing(const std::function<void()>& write) {
   try {
-    reports::ResultsFolder held(folder);
-    held.save(results);
-    reports::write_reports({&results, 1}, folder, {});
+    write();
   } catch (const std::runtime_error& error) {
     nb::chain_error(PyExc_OSError, "%s", error.what());
     nb::raise_python_error();
   }
 }
 
+void save(const Results& results, const fs::path& folder) {
+  writing([&] { reports::save_with_reports(results, folder); });
+}
+
+void write_reports(const std::vector<Results>& runs, const fs::path& folder,
+                   const std::string& baseline) {
+  const reports::ReportOptions options{.baseline = baseline};
+  reports::check_baseline(runs, options);
+  writing([&] { reports::write_reports(runs, folder, options); });
+}
+
+Results from_text(const std::string& text) {
+  std::istringstream stream(text);
+  return reports::parse_results(stream);
+}
+
+void restore(Results& unmade, const std::string& text) { new (&unmade) Results(from_text(text)); }
+
+/// Reports only rank the cases of one machine, and each comparison has described it anew.
+void take_as_one_machine(Results& results) {
+  const auto facts = [](const core::Machine& machine) {
+    return std::tie(machine.host, machine.gpu, machine.device, machine.commit);
+  };
+  const auto is_the_first = [&](const core::Machine& machine) {
+    return facts(machine) == facts(results.machines.front());
+  };
+  if (!std::ranges::all_of(results.machines, is_the_first)) return;
+  std::map<std::string, int> measured_by;
+  const auto is_only_one = [&](const auto& entry) {
+    return measured_by.try_emplace(entry.id.name(), entry.machine).first->second == entry.machine;
+  };
+  if (!std::ranges::all_of(results.rows, is_only_one) ||
+      !std::ranges::all_of(results.failures, is_only_one)) {
+    return;
+  }
+  results.machines.resize(1);
+  for (core::Row& row : results.rows) row.machine = 0;
+  for (core::Failure& failure : results.failures) failure.machine = 0;
+  for (core::Skip& skip : results.skipped) skip.machine = 0;
+}
+
+Results joined(const Results& first, const Results& second) {
+  const std::array<reports::MergeInput, 2> both{{{"the first", first}, {"the second", second}}};
+  Results all = reports::merge_results(both).results;
+  take_as_one_machine(all);
+  return all;
+}
+
+[[noreturn]] void fail_assertion(const std::string& message) {
+  PyErr_SetString(PyExc_AssertionError, message.c_str());
+  nb::raise_python_error();
+}
+
+void assert_passed(const Results& results) {
+  if (results.passed()) return;
+  std::string message = results.failures.empty() ? "no case ran" : "not every variant is right";
+  for (const core::Failure& failure : results.failures) {
+    message += "\n" + failure.id.name() + ": " + failure.message;
+  }
+  for (const core::Skip& skip : results.skipped) {
+    message += "\n" + skip.id.name() + " was skipped: " + skip.reason;
+  }
+  fail_assertion(message);
+}
+
+using Names = std::vector<std::string>;
+
+reports::Comparison gate(const Results& results, const Results& baseline, double threshold,
+                         const Names& workloads, const Names& variants, const Names& paths) {
+  return reports::compare_results(baseline, results, {threshold, workloads, variants, paths});
+}
+
+void bind_gate(nb::module_& module) {
+  using reports::Comparison;
+  nb::class_<Comparison>(module, "Gate", "What the regression gate found. It is true if it passed.")
+      .def("__bool__", [](const Comparison& gate) { return gate.passed; })
+      .def("__repr__", reports::render_comparison)
+      .def_prop_ro("markdown", reports::render_comparison_markdown, "The same for a pull request.")
+      .def("assert_passed", [](const Comparison& gate) {
+            if (!gate.passed) fail_assertion(reports::render_comparison(gate));
+          }, "Raises an AssertionError with each case's change, unless it passed.");
+}
+
 }  // namespace
 
+Results as_stored(const Results& results) { return from_text(reports::results_text(results)); }
+
 void bind_results(nb::module_& module) {
-  nb::class_<Results>(module, "Results", "What `compare` found.")
+  using namespace nb::literals;
+  bind_gate(module);
+  nb::class_<Results>(module, "Results",
+                      "What `compare` found. It is true if some case passed and none failed.")
       .def_prop_ro("rows", to_dicts<&Results::rows>, "The cases that passed, with their times.")
       .def_prop_ro("failures", to_dicts<&Results::failures>, "The cases that were wrong or raised.")
       .def_prop_ro("skipped", to_dicts<&Results::skipped>, "The cases that could not run.")
       .def_ro("notes", &Results::notes, "What else there is to know about the run.")
-      .def("save", save, nb::arg("folder"), "Writes results.json and the reports in the folder.")
+      .def("assert_passed", assert_passed, "Raises an AssertionError with each diagnosis if false.")
+      .def("save", save, "folder"_a, "Writes results.json and the reports in the folder.")
+      .def_static("load", reports::read_results, "path"_a, "Reads a results.json or its folder.")
+      .def("gate", gate, "baseline"_a, nb::kw_only(),
+           "threshold"_a = reports::CompareOptions{}.threshold_percent, "workloads"_a = Names{},
+           "variants"_a = Names{}, "paths"_a = Names{},
+           "Looks for new failures, and for slow-downs of over `threshold` percent.")
+      .def("__bool__", &Results::passed)
+      .def("__add__", joined, nb::is_operator())
+      .def("__getstate__", reports::results_text)
+      .def("__setstate__", restore)
       .def("__repr__", [](const Results& results) { return reports::render_tables(results, {}); })
       .def("_repr_html_",
            [](const Results& results) { return reports::render_html_tables(results, {}); });
+  module.def("write_reports", write_reports);
+  module.def("write_file", [](const fs::path& file, const std::string& text) {
+    writing([&] { write_atomically(file, text); });
+  });
 }
 
 }  // namespace warpgauge::python

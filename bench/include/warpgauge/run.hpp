@@ -67,6 +67,9 @@ struct RunOptions {
   RunObserver* observer = nullptr;
   /// If the selection's input is a temporary copy of a pipe, what messages and commands call it.
   std::string piped_input{};
+  /// What `verify` found beforehand. `run` adds these to its results, and does not time a variant
+  /// that they show to be wrong.
+  std::vector<core::Failure> known_failures{};
 };
 
 /// Times and validates each selected case. A case that fails a check gets no time.

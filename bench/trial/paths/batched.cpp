@@ -20,7 +20,7 @@ class BatchedPath final : public Path {
  public:
   explicit BatchedPath(const PathSetup& setup)
       : Path(setup),
-        in_place_(std::ranges::count(setup.problem.buffers, Role::in_out, &BufferSpec::role) > 0),
+        in_place_(std::ranges::any_of(setup.problem.buffers, &BufferSpec::is_restored)),
         cold_(setup.session.settings().cold_cache),
         copies_(setup.session.memory(), setup.problem, caller(), copies_wanted()) {
     add_lane();
@@ -28,13 +28,14 @@ class BatchedPath final : public Path {
 
   Sample sample(bool cold) override {
     if (!variant().batch) prepare_batches();
-    const BatchSize size = variant().batch->size();
-    copies_.fill(Role::in_out, std::min(copies_.count(), size.lead_in + size.timed - 1));
-    Sample sample = time_batch(cold);
+    const BatchSize size = variant().batch->calls.size();
+    const int copies_used = std::min(copies_.count(), size.lead_in + size.timed - 1);
+    for (const Role role : {Role::in_out, Role::scratch}) copies_.fill(role, copies_used);
+    Sample sample = time_batch(*variant().batch, cold);
     if (!in_place_ || cold_) return sample;
     // Each call has worked on its predecessor's output, so one more, alone, gives the answer.
     caller().restore();
-    variant().lone_call->time(false);
+    time_batch(*variant().lone_call, false);
     sample.repeats_in_place = true;
     return sample;
   }
@@ -77,9 +78,9 @@ class BatchedPath final : public Path {
       const bool on_copy = number != last && copies_.count() > 0;
       call_on(on_copy ? copies_.views(number % copies_.count()) : caller().views());
     };
-    prepare_batch(setup().launch, size, queue_call);
+    variant().batch = prepare_batch(setup().launch, size, queue_call);
     if (!in_place_ || cold_) return;
-    variant().lone_call.emplace(setup().session.timer(), stream(), setup().launch, BatchSize{},
+    variant().lone_call = prepare_batch(setup().launch, {},
                                 [this](int /*number*/) { call_on(caller().views()); });
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "gpu/nvtx.hpp"
 
 namespace warpgauge::bench {
@@ -66,25 +68,54 @@ void Path::use(VariantInUse& variant) {
   while (variant.scratch.size() < lanes_.size()) {
     const PathLane& lane = lanes_[variant.scratch.size()];
     Arena& arena = variant.scratch.emplace_back(setup_.session.memory(), working_memory()).arena();
-    if (lane.own_stream) arena.wait_with([&lane] { lane.own_stream->synchronize(); });
+    if (!lane.own_stream) continue;
+    arena.wait_with([used = options().default_stream ? cudaStreamLegacy : lane.stream] {
+      check(cudaStreamSynchronize(used), "waiting for a stream");
+    });
   }
+}
+
+cudaStream_t Path::stream() const {
+  return options().default_stream ? cudaStreamLegacy : lanes_.front().stream;
+}
+
+void Path::require_aligned(const RawViews& views) const {
+  const std::int64_t bytes = options().aligned_to;
+  for (const RawView& view : views) {
+    if (reinterpret_cast<std::intptr_t>(view.data) % bytes == 0) continue;
+    throw Unsupported(fmt::format("it needs buffers that are aligned to {} bytes", bytes));
+  }
+}
+
+std::shared_ptr<Returned> Path::call_on_gpu(int lane, const RawViews& views, Range items,
+                                            Arena& arena) {
+  cudaStream_t of_lane = lanes_[lane].stream;
+  cudaStream_t used = options().default_stream ? cudaStreamLegacy : of_lane;
+  // A pipeline's copies stay on the lane's stream, so the two streams take turns.
+  const auto hand_over = [&](cudaStream_t from, cudaStream_t to) {
+    if (from == to || !lanes_[lane].working) return;
+    const Event done(cudaEventDisableTiming);
+    done.record(from);
+    done.hold(to);
+  };
+  Context<Device> context(items, arena, used, setup_.session.gpu(), &variant_->tuning);
+  hand_over(of_lane, used);
+  std::shared_ptr<Returned> returned = variant_->entry.on_device(setup_.problem, views, context);
+  check(cudaGetLastError(), "launching a kernel");
+  hand_over(used, of_lane);
+  return returned;
 }
 
 void Path::call(int lane, const RawViews& views, Range items) {
   const NvtxRange range("kernel");
+  if (options().aligned_to > 1) require_aligned(views);
   lanes_[lane].last_items = items;
   const VariantEntry& entry = variant_->entry;
   Arena& arena = variant_->scratch[entry.options.sequential_chunks ? 0 : lane].arena();
   const auto invoke = [&] {
-    if (!setup_.kind.on_gpu) {
-      Context<Host> context(items, arena, nullptr, {}, &variant_->tuning);
-      return entry.on_host(setup_.problem, views, context);
-    }
-    Context<Device> context(items, arena, lanes_[lane].stream, setup_.session.gpu(),
-                            &variant_->tuning);
-    std::shared_ptr<Returned> returned = entry.on_device(setup_.problem, views, context);
-    check(cudaGetLastError(), "launching a kernel");
-    return returned;
+    if (setup_.kind.on_gpu) return call_on_gpu(lane, views, items, arena);
+    Context<Host> context(items, arena, nullptr, {}, &variant_->tuning);
+    return entry.on_host(setup_.problem, views, context);
   };
   if (setup_.framework == nullptr) {
     invoke();
@@ -119,22 +150,29 @@ Sample Path::time_one_call(bool cold) {
 }
 
 void Path::learn_head_start() {
-  const auto queueing = [this] { return time_one_call(false).queueing_seconds; };
+  const auto queueing = [this] {
+    caller().restore();
+    return time_one_call(false).queueing_seconds;
+  };
   const double least = std::min({queueing(), queueing(), queueing()});
   variant_->head_start_seconds = std::min(200e-6 + 3 * least, longest_head_start_seconds);
 }
 
-void Path::prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call) {
+PreparedBatch Path::prepare_batch(Launch launch, BatchSize size,
+                                  const Batch::QueueCall& queue_call) {
+  if (launch == Launch::graph && options().default_stream) {
+    throw Unsupported("it launches on the default stream, which a CUDA graph cannot capture");
+  }
   CaptureScope scope;
   if (setup_.framework != nullptr)
     scope = std::bind_front(&Framework::around_capture, setup_.framework);
-  variant_->batch.emplace(setup_.session.timer(), stream(), launch, size, queue_call, scope);
-  if (launch == Launch::graph) variant_->in_graph = variant_->returned;
+  Batch calls(setup_.session.timer(), stream(), launch, size, queue_call, scope);
+  return {std::move(calls), launch == Launch::graph ? variant_->returned : nullptr};
 }
 
-Sample Path::time_batch(bool cold) {
-  const Sample sample = variant_->batch->time(cold);
-  if (variant_->in_graph) variant_->returned = variant_->in_graph;
+Sample Path::time_batch(PreparedBatch& batch, bool cold) {
+  const Sample sample = batch.calls.time(cold);
+  if (batch.in_graph) variant_->returned = batch.in_graph;
   return sample;
 }
 

@@ -24,6 +24,12 @@ struct PathLane {
   Range last_items;
 };
 
+/// The calls of one sample, which can be made again and again.
+struct PreparedBatch {
+  Batch calls;
+  std::shared_ptr<Returned> in_graph;  // the outputs that each replay writes again
+};
+
 /// A variant with what it keeps between its calls on one path. Several can share the path.
 struct VariantInUse {
   VariantEntry entry;
@@ -32,9 +38,8 @@ struct VariantInUse {
   std::shared_ptr<Returned> returned{};        // by its latest call
   std::unique_ptr<Allocations> allocations{};  // of its checked calls, if it has a framework
   double head_start_seconds = 0;               // set if the host needs long to queue a call
-  std::optional<Batch> batch{};                // for a path whose samples are batches or replays
-  std::shared_ptr<Returned> in_graph{};        // the outputs that each replay writes again
-  std::optional<Batch> lone_call{};            // for the answer, after a batch that worked in place
+  std::optional<PreparedBatch> batch{};                // for a path whose samples are batches or replays
+  std::optional<PreparedBatch> lone_call{};            // for the answer, after a batch that worked in place
 };
 
 Tuning tuning_of(const Case& chosen);
@@ -49,6 +54,7 @@ struct PathSetup {
   Launch launch = Launch::single;
   bool replays = false;            // Each sample replays one call from a CUDA graph.
   Framework* framework = nullptr;  // set if the variants are its functions
+  std::int64_t chunk_unit = 1;     // beside the problem's own
 };
 
 /// What a checked call meets where it has not written yet.
@@ -112,19 +118,21 @@ class Path {
   /// Queues the variant's work on `items`, or on the CPU, does it.
   void call(int lane, const RawViews& views, Range items);
   void call_on(const RawViews& views) { call(0, views, {0, setup_.problem.items}); }
-  /// Gives the variant a batch of these calls, which `time_batch` runs.
-  void prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call);
-  Sample time_batch(bool cold);
+  PreparedBatch prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call);
+  Sample time_batch(PreparedBatch& batch, bool cold);
   /// The start of a region that the wall clock times.
   Stopwatch start_wall_clock(bool cold);
   Sample stop_wall_clock(const Stopwatch& watch) const;
 
   Memory working_memory() const { return setup_.kind.on_gpu ? Memory::device : Memory::pageable; }
-  cudaStream_t stream() const { return lanes_.front().stream; }
+  /// Where the variant's work goes, if it is not on the lanes of a pipeline.
+  cudaStream_t stream() const;
   VariantInUse& variant() { return *variant_; }
 
  private:
   void with_poison(const Poison& poison, const std::function<void()>& work);
+  std::shared_ptr<Returned> call_on_gpu(int lane, const RawViews& views, Range items, Arena& arena);
+  void require_aligned(const RawViews& views) const;
   void queue_leftovers() const;
   Arrays queue_copy_of_outputs();
 

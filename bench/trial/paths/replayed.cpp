@@ -22,10 +22,10 @@ class ReplayedPath final : public Path {
 
   Sample sample(bool cold) override {
     if (!variant().batch) {
-      prepare_batch(Launch::graph, {}, [this](int /*number*/) { call_on(caller().views()); });
+      variant().batch = prepare_batch(Launch::graph, {}, [this](int /*number*/) { call_on(caller().views()); });
     }
     overwrite_stack();
-    return time_batch(cold);
+    return time_batch(*variant().batch, cold);
   }
 };
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include <numeric>
+
 #include "problem/case_failure.hpp"
 #include "trial/paths/path.hpp"
 #include "warpgauge/internal/pipeline.hpp"
@@ -14,7 +16,8 @@ namespace {
 class TravellingPath final : public Path {
  public:
   explicit TravellingPath(const PathSetup& setup) : Path(setup) {
-    const BufferLayout layout = setup.problem.layout();
+    BufferLayout layout = setup.problem.layout();
+    layout.split_unit = std::lcm(layout.split_unit, setup.chunk_unit);
     const std::int64_t device_bytes = setup.session.inventory().free_device_bytes;
     pipelining::PipelineSetup parts{
         layout, setup.kind,
@@ -56,7 +59,10 @@ class TravellingPath final : public Path {
  private:
   Sample time_one_call(bool cold) override {
     using enum pipelining::ChunkOrder;
-    const auto order = variant().entry.options.sequential_chunks ? sequential : any;
+    // Calls on the default stream could not overlap, but their launches could interleave.
+    const bool takes_turns =
+        options().sequential_chunks || options().one_call_at_a_time || options().default_stream;
+    const auto order = takes_turns ? sequential : any;
     variant().returned = nullptr;  // Freeing them is no part of the time.
     const Stopwatch watch = start_wall_clock(cold);
     try {
@@ -82,6 +88,10 @@ class TravellingPath final : public Path {
     landed_.clear();
     for (const Array& output : to_fetch_) {
       const std::span<std::byte> bytes = output.footprint();
+      if (const std::optional<Array> home = in_callers_buffer(output)) {
+        landed_.push_back(*home);
+        continue;
+      }
       if (std::ssize(bytes) > output.bytes()) throw Unsupported(output.name + has_gaps);
       std::shared_ptr<std::byte>& room = landings_[{landed_.size(), bytes.size()}];
       if (!room) room = setup().session.memory().allocate(caller().memory(), std::ssize(bytes));
@@ -90,6 +100,20 @@ class TravellingPath final : public Path {
     }
     check(cudaStreamSynchronize(stream()), "fetching the outputs");
     return watch.seconds();
+  }
+
+  /// An output that lies in an argument has come back with it.
+  std::optional<Array> in_callers_buffer(const Array& output) const {
+    const std::byte* start = output.footprint().data();
+    for (std::size_t i = 0; i < setup().problem.buffers.size(); ++i) {
+      const GuardedBuffer& working = working_buffers()[i];
+      if (!setup().problem.buffers[i].is_written() || std::less{}(start, working.data()) ||
+          !std::less{}(start, working.data() + working.bytes())) {
+        continue;
+      }
+      return output.moved_to(caller()[i].data() + (start - working.data()), caller()[i].memory());
+    }
+    return std::nullopt;
   }
 
   Arrays to_fetch_;

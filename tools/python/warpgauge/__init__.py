@@ -1,7 +1,8 @@
 """Checks and times GPU kernels from PyTorch, Triton and CuPy, and NumPy functions on the CPU."""
 
+from warpgauge._arguments import Args
 from warpgauge._compare import compare
-from warpgauge._native import Results
+from warpgauge._native import Gate, Results
 from warpgauge._tolerance import Tolerance
 
-__all__ = ["Results", "Tolerance", "compare"]
+__all__ = ["Args", "Gate", "Results", "Tolerance", "compare"]

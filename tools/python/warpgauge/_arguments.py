@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, Collection, MutableMapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from warpgauge._frameworks import owner_of
@@ -59,25 +59,79 @@ class Place(NamedTuple):
     offset: int
     view: Any
     """The copy itself, as DLPack describes it."""
+    is_written: bool
+
+
+class Args:
+    """The arguments of one call, with keywords: `Args(q, k, v, causal=True)`."""
+
+    def __init__(self, /, *positional: Any, **keywords: Any) -> None:
+        self.positional = positional
+        self.keywords = keywords
+
+    def by_key(self) -> dict[int | str, Any]:
+        """Each argument, by its position or its keyword."""
+        return dict(enumerate(self.positional)) | self.keywords
+
+
+def name_of(key: int | str) -> str:
+    return f"argument {key + 1}" if isinstance(key, int) else f"argument {key!r}"
+
+
+class Copies(NamedTuple):
+    """The arrays of one call. Several of these fields may hold the same one."""
+
+    positional: tuple[Any, ...]
+    keywords: dict[str, Any]
+    upstream: dict[str, Any]
+    """For a backward pass, the gradient of each output by that output's name."""
+    written: dict[str, Any]
+    """The arguments that are outputs, by their names."""
+
+    def map(self, change: Callable[[Any, str], Any]) -> "Copies":
+        """The same with `change(array, name)` for each array, which is called once for each."""
+        changed: dict[int, Any] = {}
+
+        def once(array: Any, name: str) -> Any:
+            if id(array) not in changed:
+                changed[id(array)] = change(array, name)
+            return changed[id(array)]
+
+        return Copies(
+            tuple(map_arrays(each, once, name_of(i)) for i, each in enumerate(self.positional)),
+            {key: map_arrays(each, once, name_of(key)) for key, each in self.keywords.items()},
+            {key: once(each, f"the gradient of {key}") for key, each in self.upstream.items()},
+            {key: once(each, key) for key, each in self.written.items()},
+        )
+
+    def passed_to(self, function: Callable[..., Any]) -> Any:
+        return function(*self.positional, **self.keywords)
+
+
+def arrays_in(value: Any) -> list[Any]:
+    found: list[Any] = []
+
+    def note(array: Any, _name: str) -> Any:
+        found.append(array)
+        return array
+
+    map_arrays(value, note)
+    return found
 
 
 class Arguments:
     """A caller's arguments, which are only ever read."""
 
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self._values = values
+    def __init__(self, originals: Copies, overwritable: Collection[Any] = ()) -> None:
+        """Variants may overwrite their copies of the arrays in `overwritable`."""
+        self._originals = originals
+        self._overwritable = {id(array) for array in arrays_in(list(overwritable))}
         self._arrays: dict[int, tuple[str, Any]] = {}  # by their ids
-        self._map(self._note)
-
-    def _map(self, change: Callable[[Any, str], Any]) -> tuple[Any, ...]:
-        return tuple(
-            map_arrays(value, change, f"argument {number}")
-            for number, value in enumerate(self._values, start=1)
-        )
+        originals.map(self._note)
 
     def _note(self, array: Any, name: str) -> Any:
         refuse_jax(name, array)
-        self._arrays.setdefault(id(array), (name, array))
+        self._arrays[id(array)] = name, array
         return array
 
     def gpus(self) -> set[int]:
@@ -87,14 +141,19 @@ class Arguments:
     def exported(self) -> dict[str, Any]:
         return {name: _memory_of(name, array) for name, array in self._arrays.values()}
 
-    def rebuilt(self, places: Sequence[tuple[int, Any, int, Any]]) -> tuple[Any, ...]:
+    def overwritable(self) -> list[bool]:
+        return [key in self._overwritable for key in self._arrays]
+
+    def rebuilt(self, places: Sequence[tuple[int, Any, int, Any, bool]]) -> Copies:
         """The same arguments, with an array at each place for each one that was exported."""
         storages: dict[tuple[object, int], Any] = {}
-        copies = {
-            key: _rebuild(name, array, Place(*place), storages)
-            for (key, (name, array)), place in zip(self._arrays.items(), places, strict=True)
-        }
-        return self._map(lambda array, _name: copies[id(array)])
+        copies, written = {}, {}
+        for (key, (name, array)), fields in zip(self._arrays.items(), places, strict=True):
+            place = Place(*fields)
+            copies[key] = _rebuild(name, array, place, storages)
+            if place.is_written:
+                written[f"{name} (which the reference changes)"] = copies[key]
+        return self._originals.map(lambda array, _name: copies[id(array)])._replace(written=written)
 
 
 def _memory_of(name: str, array: Any) -> Any:

@@ -5,19 +5,19 @@ import os
 import shlex
 import sys
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from warpgauge import _native
-from warpgauge._arguments import Arguments
-from warpgauge._frameworks import shared_stream
+from warpgauge import _inputs, _native
+from warpgauge._arguments import Args
+from warpgauge._frameworks import keeping_buffers, remark_on_weights, shared_stream
+from warpgauge._inputs import Key, Values
 from warpgauge._judge import Judge
 from warpgauge._switches import Switches
 from warpgauge._tolerance import OneTolerance, allowances, checked_amount
 
-Values = tuple[Any, ...]
 Amount = float | Callable[..., float]
 GpuPath = Literal["device", "pinned", "pageable"]
 
@@ -40,6 +40,8 @@ def compare(
     inputs: Values | Mapping[str, Values],
     reference: Callable[..., Any],
     *,
+    mutates: Key | Iterable[Key] = (),
+    backward: bool = False,
     name: str = "compare",
     tolerance: OneTolerance | Sequence[OneTolerance] = None,
     check: Callable[..., Any] | None = None,
@@ -58,10 +60,13 @@ def compare(
     Variants and the reference get copies of the input arrays, which themselves are only read.
 
     Args:
-        variants: Functions by their names. Each returns an array or a tuple of arrays. Speed-ups
-            are over the first.
-        inputs: One tuple of arguments, or such tuples by their names.
-        reference: Takes the same arguments, and returns the right answer on the GPU or the host.
+        variants: Functions or modules by their names. Each returns what the reference does.
+            Speed-ups are over the first.
+        inputs: One tuple of arguments or `Args` with keywords, or several by their names.
+        reference: Takes the same arguments, and returns the right answer on the GPU or the host: an
+            array, or tuples, lists and dicts of them. An argument that it changes is an output too.
+        mutates: The positions or keywords of other arguments that variants may overwrite.
+        backward: Whether a call includes PyTorch's backward pass, whose gradients are checked too.
         name: The workload's name in the results.
         tolerance: By default, each element gets its own, for the precision of its type. "f32",
             "tf32", "f16", "bf16" or "fp8" allows that lower precision. A number is both an
@@ -91,7 +96,11 @@ def compare(
         raise TypeError(f"stream must be a stream's handle, which is an int, not {stream!r}")
     named_inputs = _named_inputs(inputs)
 
-    device = _only_gpu(named_inputs.values())
+    device = _inputs.only_gpu(named_inputs.values())
+    keys = [mutates] if isinstance(mutates, int | str) else list(mutates)
+    mutated = {title: _inputs.mutated_among(values, keys) for title, values in named_inputs.items()}
+    if backward and sys.modules.get("torch") is None:
+        raise ValueError("backward=True needs PyTorch's tensors")
     path_names = _path_names(paths, device)
     if check is not None and not callable(check):
         raise TypeError(f"check must be a function, not {type(check).__name__}")
@@ -100,7 +109,13 @@ def compare(
 
     captures = "graph" in (launch, _stress)
     on_stream = nullcontext(0) if device is None else shared_stream(device, stream, captures)
-    with _turn, on_stream as handle, (switches := Switches()).as_the_caller_set_them():
+    given = [each for values in named_inputs.values() for each in values.by_key().values()]
+    with (
+        _turn,
+        on_stream as handle,
+        (switches := Switches()).as_the_caller_set_them(),
+        keeping_buffers([reference, *variants.values(), *given]),
+    ):
         comparison = _native.Comparison(device or 0, handle, switches)
         comparison.name = name
         comparison.paths = path_names
@@ -108,14 +123,19 @@ def compare(
         comparison.stress = _native.Stress[_stress]
         comparison.arithmetic = arithmetic or ""
         comparison.command_line = _script_name()
+        comparison.measures_ceilings = bytes is not None or bool(flops)
         if cache is not None:
             comparison.cold_cache = cache == "cold"
         comparison.set_allowances(allowances(tolerance))
+        remarks = {title: remark_on_weights(each, reference) for title, each in variants.items()}
+        contest_on = _inputs.forward_and_backward if backward else _inputs.forward_only
         for title, values in named_inputs.items():
             moved = None if bytes is None else _amount("bytes", bytes, values)
             work = _amount("flops", flops or 0, values)
-            judge = Judge(reference, check, switches)
-            comparison.add_input(title, Arguments(values), dict(variants), judge, moved, work)
+            with switches.as_the_caller_set_them():
+                contest = contest_on(reference, variants, values, mutated[title])
+            judge = Judge(contest.reference, contest.variants, check, switches)
+            comparison.add_input(title, contest.arguments, remarks, judge, moved, work)
         return comparison.run()
 
 
@@ -145,29 +165,16 @@ def _require_names(what: str, named: object) -> None:
             raise ValueError(f"{what}: a name must be a line of text, not {name!r}")
 
 
-def _named_inputs(inputs: Values | Mapping[str, Values]) -> dict[str, Values]:
-    if isinstance(inputs, Mapping):
-        _require_names("inputs", inputs)
-    named = dict(inputs) if isinstance(inputs, Mapping) else {"": inputs}
-    for title, arguments in named.items():
-        what = f"inputs[{title!r}]" if title else "inputs"
-        if not isinstance(arguments, tuple):
-            kind = type(arguments).__name__
-            raise TypeError(f"{what} must be a tuple of arguments, such as (x,), not {kind}")
-        if not Arguments(arguments).exported():
-            raise ValueError(f"{what} has no array that DLPack can carry among its arguments")
-    return named
+def _named_inputs(inputs: Values | Mapping[str, Values]) -> dict[str, Args]:
+    if not isinstance(inputs, Mapping):
+        return {"": _inputs.checked_args("inputs", inputs)}
+    _require_names("inputs", inputs)
+    return {title: _inputs.checked_args(f"inputs[{title!r}]", each) for title, each in inputs.items()}
 
 
-def _only_gpu(inputs: Collection[Values]) -> int | None:
-    gpus = {gpu for values in inputs for gpu in Arguments(values).gpus()}
-    if len(gpus) > 1:
-        raise ValueError(f"the inputs must be on one GPU, but are on {sorted(gpus)}")
-    return min(gpus, default=None)
-
-
-def _amount(what: str, amount: Amount, arguments: Values) -> float:
-    return checked_amount(what, amount(*arguments) if callable(amount) else amount)
+def _amount(what: str, amount: Amount, values: Args) -> float:
+    found = amount(*values.positional, **values.keywords) if callable(amount) else amount
+    return checked_amount(what, found)
 
 
 def _script_name() -> str:

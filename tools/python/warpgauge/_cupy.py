@@ -21,6 +21,10 @@ def export_memory(array: Any) -> Any:
 export_values = export_memory
 
 
+def place_of(array: Any) -> object:
+    return array.data.ptr, array.shape, array.strides
+
+
 def adopt(block: Any) -> Any:
     return cupy.from_dlpack(block).data
 

@@ -3,7 +3,7 @@
 import functools
 import importlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, Protocol, cast
 
@@ -20,6 +20,9 @@ class Framework(Protocol):
 
     def export_values(self, array: Any) -> Any:
         """The same, but with any lazy operation applied, which may take a copy."""
+
+    def place_of(self, array: Any) -> object:
+        """It is equal for two arrays if they are the same elements of the same memory."""
 
     def adopt(self, block: Any) -> Any:
         """The framework's handle on a block of the engine's memory."""
@@ -95,6 +98,20 @@ def casting(types: dict[str, str]) -> AbstractContextManager[Any]:
     """While this is active, work on float64 arrays stays in the type that `types` leads to."""
     adapter = _torch_precision()
     return nullcontext() if adapter is None else adapter.Casting(types)
+
+
+def keeping_buffers(values: Iterable[object]) -> AbstractContextManager[Any]:
+    """Gives the modules among them their buffers back, such as a batch norm's statistics."""
+    if sys.modules.get("torch") is None:
+        return nullcontext()
+    return cast(AbstractContextManager[Any], _adapter("torch_modules").keeping_buffers(values))
+
+
+def remark_on_weights(variant: object, reference: object) -> str:
+    """What to say of a wrong variant, if it is a module with other weights than the reference."""
+    if sys.modules.get("torch") is None:
+        return ""
+    return str(_adapter("torch_modules").remark_on_weights(variant, reference))
 
 
 def owner_of(value: object) -> Framework | None:

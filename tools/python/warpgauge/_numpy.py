@@ -20,6 +20,10 @@ def export_memory(array: Any) -> Any:
 export_values = export_memory
 
 
+def place_of(array: Any) -> object:
+    return array.ctypes.data, array.shape, array.strides
+
+
 def adopt(block: Any) -> Any:
     return block
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from warpgauge import _frameworks
-from warpgauge._arguments import map_arrays
+from warpgauge._arguments import Copies
 from warpgauge._native import Precision
 
 _WIDER = dict.fromkeys(["bfloat16", "float16", "float32"], "float64") | {"complex64": "complex128"}
@@ -37,33 +37,33 @@ def _kept_narrow(value: Any) -> Any:
     return value.view(value.dtype, type("Narrow", (base,), {"astype": astype}))
 
 
-def _in_double(reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    def widened() -> Any:
-        return map_arrays(arguments, lambda array, _name: _cast(array, _WIDER))
+def _in_double(reference: Callable[[Copies], Any], arguments: Copies) -> Any:
+    def widened() -> Copies:
+        return arguments.map(lambda array, _name: _cast(array, _WIDER))
 
     _frameworks.switch_to_full_precision()
     try:
         with _frameworks.casting(_WIDER):
-            return reference(*widened())
+            return reference(widened())
     except RuntimeError:
         # It may need a float32 that it asked for, to look at its bits or to hand it to a kernel.
-        return reference(*widened())
+        return reference(widened())
 
 
-def _in_float(reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _in_float(reference: Callable[[Copies], Any], arguments: Copies) -> Any:
     def narrowed(array: Any, _name: str) -> Any:
         narrow = _cast(array, _NARROWER)
         if narrow is not array:
             _frameworks.switch_to_full_precision()
         return _kept_narrow(narrow)
 
-    narrow = map_arrays(arguments, narrowed)
+    narrow = arguments.map(narrowed)
     with _frameworks.casting(_NARROWER):
-        return reference(*narrow)
+        return reference(narrow)
 
 
-def call_in(precision: Precision, reference: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def call_in(precision: Precision, reference: Callable[[Copies], Any], arguments: Copies) -> Any:
     """It may leave the frameworks' switches changed."""
     if precision is Precision.as_given:
-        return reference(*arguments)
+        return reference(arguments)
     return (_in_double if precision is Precision.in_double else _in_float)(reference, arguments)

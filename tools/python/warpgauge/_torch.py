@@ -58,6 +58,10 @@ def export_values(array: Any) -> Any:
     return to_dlpack(_detached(array).resolve_conj().resolve_neg())
 
 
+def place_of(array: Any) -> object:
+    return _detached(array).data_ptr(), tuple(array.shape), array.stride()
+
+
 def adopt(block: Any) -> Any:
     return torch.from_dlpack(block).untyped_storage()
 

@@ -115,6 +115,8 @@ class Casting(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         self, function: Any, _types: Any, arguments: Any = (), options: Any = None
     ) -> Any:
         options = options or {}
+        if function is torch.autograd.grad:  # A cast copy of a weight would be in no graph.
+            return function(*arguments, **options)
         tensors = [each for each in tree_leaves((arguments, options)) if torch.is_tensor(each)]
         is_wide = any(each.dtype in (torch.float64, torch.complex128) for each in tensors)
         # A tensor from elsewhere, such as a weight, is only cast where it meets a wide one. So its

@@ -91,6 +91,8 @@ struct Case {
   // These are poisoned before a checked call. Zeroing one instead may find a failure's cause.
   bool dirty_shared_memory = true;
   bool dirty_variables = true;  // registers and local memory
+  bool overlaps_calls = true;   // A pipeline does, unless the variant objects.
+  std::int64_t chunk_unit = 1;  // The sizes' rules allow only chunks of a multiple of this.
 };
 
 /// Whether it is a workload's case on `device`. The others have only single calls.
@@ -158,6 +160,8 @@ enum class Cause {
   deadlock,
   index_overflow,
   long_dimension,
+  empty_input,
+  concurrent_calls,
 };
 
 struct Outcome {

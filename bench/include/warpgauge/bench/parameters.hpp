@@ -25,6 +25,25 @@ std::int64_t parse_integer(std::string_view text, std::string_view what);
 /// A whole number, another number, or else the text itself.
 core::Value parse_value(std::string_view text);
 
+/// The values that a size may have.
+struct SizeRule {
+  std::int64_t multiple_of = 1;
+  std::int64_t at_least = 0;
+  bool power_of_two = false;
+
+  /// The first such value from `size` on.
+  std::int64_t rounded_up(std::int64_t size) const;
+  bool allows(std::int64_t size) const { return rounded_up(size) == size; }
+  /// The values that both allow.
+  SizeRule joined(const SizeRule& other) const;
+  /// Such as "a multiple of 128 and at least 1".
+  std::string text() const;
+  /// Throws a UsageError that starts with `owner` if no size could meet it.
+  void require_sound(const std::string& owner) const;
+
+  bool operator==(const SizeRule&) const = default;
+};
+
 /// One member of a workload's Params, as the command line and the results know it.
 struct Parameter {
   enum class Type { size, integer, number, choice };
@@ -38,11 +57,26 @@ struct Parameter {
   double low = std::numeric_limits<double>::lowest();
   double high = std::numeric_limits<double>::max();
   bool shapes_generator = false;
+  SizeRule rule{};
 
   /// A value outside these limits, which are included, is a UsageError that gives them.
   Parameter& between(double least, double most) {
     low = least;
     high = most;
+    return *this;
+  }
+  // These three restrict a size. Another value is a UsageError, and the sizes that the harness
+  // chooses are rounded up.
+  Parameter& multiple_of(std::int64_t step) {
+    rule.multiple_of = step;
+    return *this;
+  }
+  Parameter& at_least(std::int64_t least) {
+    rule.at_least = least;
+    return *this;
+  }
+  Parameter& power_of_two() {
+    rule.power_of_two = true;
     return *this;
   }
   /// It only shapes generated input, so it has no meaning beside `--input`.

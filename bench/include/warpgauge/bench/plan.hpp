@@ -29,6 +29,8 @@ struct Selection {
   /// For `verify`: names from `stress_kinds`, to run only those, or `every_stress`, to run them all
   /// after the ordinary cases.
   std::vector<std::string> stress{};
+  /// With no `paths`, each preset's cases run where they usually do, but only among these.
+  std::vector<std::string> usual_paths{};
 };
 
 /// Which of the cases that a workload offers.

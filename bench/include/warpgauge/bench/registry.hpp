@@ -22,6 +22,7 @@ struct ParameterInfo {
   Parameter::Type type;
   core::Value default_value;
   std::vector<std::string> choices;
+  SizeRule rule{};
 };
 
 /// A registered workload. `make` takes the parameters, and the input file if there is one.

@@ -49,6 +49,19 @@ struct VariantOptions {
   bool sequential_chunks = false;
   /// A lower precision that a derived tolerance allows it: "f32", "tf32", "f16", "bf16" or "fp8".
   std::string tolerance{};
+
+  /// It launches on CUDA's default stream, and is timed there.
+  bool default_stream = false;
+  /// What it needs of each size, or of those that `sizes` names. The sizes that the harness chooses
+  /// are rounded up, and a case at any other is skipped.
+  std::int64_t multiple_of = 1;
+  std::int64_t at_least = 0;
+  bool power_of_two = false;
+  std::vector<std::string> sizes{};
+  /// Each buffer must start on a multiple of this many bytes, up to 256.
+  std::int64_t aligned_to = 1;
+  /// Its calls must not overlap, as when they share a static buffer.
+  bool one_call_at_a_time = false;
 };
 
 /// The one way in which the engine calls a variant. It fills the outputs among the views and

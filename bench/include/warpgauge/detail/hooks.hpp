@@ -85,6 +85,7 @@ WARPGAUGE_CALL(fits_reference_of_real, W::template reference<double>(io(), fixed
 WARPGAUGE_CALL(fits_gpu_reference_of_real,
                W::template gpu_reference<double>(IoOf<W, Device>{}, fixed, device_context()));
 WARPGAUGE_FIND_HOOK(buffers);
+WARPGAUGE_FIND_HOOK(derived_tolerance);
 WARPGAUGE_CALL(has_n, problem.items = params.n);
 // A hook that accepts a temporary in these places works on a copy, so its work would be lost.
 WARPGAUGE_CALL(parameters_copies, W::parameters({std::move(params)}, declared));
@@ -96,6 +97,9 @@ template <class W>
 concept reference_has_real = !fits_reference<W> && fits_reference_of_real<W>;
 template <class W>
 concept gpu_reference_has_real = !fits_gpu_reference<W> && fits_gpu_reference_of_real<W>;
+
+template <class W>
+concept asks_for_tolerance = requires { requires W::derived_tolerance; };
 
 template <class W, class Declare>
 concept fits_buffers =
@@ -117,6 +121,10 @@ struct CheckedHooks {
   static_assert(!fits_gpu_reference<W> || !reference_has_real<W> || has_check<W>,
                 "a tolerance cannot be derived from this gpu_reference(): give it a template "
                 "parameter Real, as reference() has, or give the workload a check()");
+  static_assert(!has_derived_tolerance<W> || requires { std::bool_constant<W::derived_tolerance>{}; },
+                "the workload needs: static constexpr bool derived_tolerance");
+  static_assert(!asks_for_tolerance<W> || !has_check<W>,
+                "a check() takes the place of the derived tolerance, so remove one of them");
   WARPGAUGE_NEEDS(has_parameters<W> ? fits_parameters<W> && !parameters_copies<W> : has_n<W>,
                   "void parameters(Params&, Parameters&)");
   WARPGAUGE_NEEDS(has_items<W> ? fits_items<W> : has_n<W>, "std::int64_t items(const Params&)");

@@ -32,6 +32,10 @@ class Problem {
   /// The arrays that a variant finds in these inputs. By default, one for each buffer
   /// that it reads.
   virtual std::vector<bench::Array> input_arrays(const RawViews& inputs) const;
+  /// If variants may write only a part of that buffer, the arrays of that part in these inputs.
+  virtual std::vector<bench::Array> writable_parts(std::size_t buffer,
+                                                   const RawViews& inputs) const;
+
   /// Runs the reference on inputs that must outlive the answer. A problem that also has a reference
   /// for the GPU uses it if it is given a `gpu`.
   virtual std::unique_ptr<bench::Answer> solve(const RawViews& inputs,
@@ -59,6 +63,7 @@ class Problem {
   std::vector<Home> homes;  // one for each buffer, or none
   std::int64_t items = 0;
   std::int64_t split_unit = 1;  // a chunk holds a multiple of this many items
+  bool states_traffic = false;  // If not, its traffic is taken to be all of its buffers.
   double flops = 0;
   std::string arithmetic = "f32";  // the precision of its flops
 };

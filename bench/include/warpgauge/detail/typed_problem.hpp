@@ -88,7 +88,7 @@ class TypedProblem final : public WorkloadProblem, CheckedHooks<W, BufferDescrib
   }
 
   void reference_in([[maybe_unused]] bool in_double, const RawViews& views) const override {
-    if constexpr (!reference_has_real<W>) {
+    if constexpr (!detail::reference_has_real<W>) {
       W::reference(typed(views), params_);
     } else if (in_double) {
       W::template reference<double>(typed(views), params_);
@@ -169,7 +169,10 @@ class TypedProblem final : public WorkloadProblem, CheckedHooks<W, BufferDescrib
     if constexpr (has_split_unit<W>) split_unit = W::split_unit(params_);
     if constexpr (has_flops<W>) flops = W::flops(params_);
     if constexpr (has_traffic<W>) traffic = W::traffic(params_);
-    derives_tolerance = reference_has_real<W> && !has_check<W>;
+    states_traffic = has_traffic<W>;
+    reference_has_real = detail::reference_has_real<W>;
+    derives_tolerance = (reference_has_real && !has_check<W>) || asks_for_tolerance<W>;
+    demands_same_bits = !derives_tolerance && !has_check<W>;
     has_gpu_reference = detail::has_gpu_reference<W>;
     IoOf<W, Host> io{};
     declare_buffers<W>(io, params_, BufferDescriber{this});

@@ -61,7 +61,9 @@ class WorkloadProblem : public Problem {
   bool from_file = false;
   bool outputs_are_moved = false;  // as its InputFile said
   std::vector<std::string> notes;
-  bool derives_tolerance = false;  // the reference has a `Real`, and there is no `check`
+  bool derives_tolerance = false;
+  bool demands_same_bits = false;   // It has neither that nor a `check`.
+  bool reference_has_real = false;  // If not, it works in one precision.
   bool has_gpu_reference = false;
   std::vector<std::string> type_names;  // empty unless the workload is a ForTypes
   std::size_t type_position = 0;        // among those

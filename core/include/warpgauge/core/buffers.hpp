@@ -55,8 +55,12 @@ ElementInfo element_layout() {
 
 }  // namespace detail
 
-/// Whether a variant reads a buffer, writes it, or both.
-enum class Role { input, output, in_out };
+/// Whether a variant reads a buffer, writes it, or both. `scratch` is an input that it may
+/// overwrite with anything.
+enum class Role { input, output, in_out, scratch };
+
+/// Whether such a buffer holds a part of the answer.
+inline bool is_written(Role role) { return role == Role::output || role == Role::in_out; }
 
 /// A view without its element type.
 struct RawView {
@@ -82,7 +86,9 @@ struct BufferSpec {
   detail::ElementInfo element{};
 
   bool is_read() const { return role != Role::output; }
-  bool is_written() const { return role != Role::input; }
+  bool is_written() const { return warpgauge::is_written(role); }
+  /// Whether it needs its starting values again before each call.
+  bool is_restored() const { return role == Role::in_out || role == Role::scratch; }
   std::int64_t bytes() const { return shape.size * element_bytes; }
   /// Its dimensions. A flat buffer has one, and `per_item` with a width has two.
   std::vector<Shape::Axis> axes() const;

@@ -178,6 +178,9 @@ struct Results {
   std::vector<Skip> skipped;
 
   std::string build{};  // a digest of the program that took the rows, with the user's kernels
+
+  /// Whether some case passed, and none failed.
+  bool passed() const { return !rows.empty() && failures.empty(); }
 };
 
 }  // namespace warpgauge::core

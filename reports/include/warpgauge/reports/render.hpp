@@ -23,7 +23,7 @@ void check_baseline(std::span<const core::Results> runs, const ReportOptions& op
 /// A table for each workload, with break-even, failures and what was skipped, for a terminal.
 std::string render_tables(const core::Results& results, const ReportOptions& options);
 
-/// The same tables as a fragment of HTML with no styles, for a notebook.
+/// The same tables as a fragment of HTML with no styles, for a notebook, and any curves over sizes.
 std::string render_html_tables(const core::Results& stored, const ReportOptions& options);
 
 /// A line for each case, for a spreadsheet.

@@ -36,4 +36,7 @@ class ResultsFolder {
   bool is_ours_ = false;
 };
 
+/// Saves a finished run in that folder, and writes its reports there.
+void save_with_reports(const core::Results& results, const std::filesystem::path& folder);
+
 }  // namespace warpgauge::reports
