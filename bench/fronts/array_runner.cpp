@@ -14,7 +14,7 @@ class ArrayJob final : public ProblemJob {
  public:
   ArrayJob(Session& session, const Job& job, Dataset first, std::vector<Dataset> fresh,
            Framework* framework, const ArrayProblem& problem, const ArrayContest& contest,
- std::string_view stream_advice)
+           std::string_view stream_advice)
       : ProblemJob(session, job, std::move(first), std::move(fresh), framework),
         problem_(problem),
         contest_(contest),
@@ -31,7 +31,9 @@ class ArrayJob final : public ProblemJob {
     const auto variant =
         std::ranges::find(contest_.variants, chosen.id.variant, &ArrayVariant::name);
     const auto call = [bound = variant->bind(problem_.arguments_in(path.working_buffers()))](
-                          const Problem&, const RawViews& views, auto& context) { return bound(views, context.stream()); };
+                          const Problem&, const RawViews& views, auto& context) {
+      return bound(views, context.stream());
+    };
     return {variant->name, variant->options, call, call};
   }
 
@@ -50,8 +52,9 @@ class ArrayJob final : public ProblemJob {
   void require_no_running_indices() const {
     for (const BufferSpec& buffer : problem_.buffers) {
       if (!buffer.is_restored() || !buffer.element.is_integer()) continue;
-      throw Unsupported(buffer.name +
-                        " holds integers that change in place, which only single calls can restore");
+      throw Unsupported(
+          buffer.name +
+          " holds integers that change in place, which only single calls can restore");
     }
   }
 
@@ -68,7 +71,9 @@ ArrayRunner::ArrayRunner(Session& session, Framework* framework, const ArrayComp
       framework_(framework),
       comparison_(comparison),
       contest_(contest),
-      problem_(session.memory(), framework != nullptr ? with_written_arguments(session.memory(), contest.task) : contest.task),
+      problem_(session.memory(), framework != nullptr
+                                     ? with_written_arguments(session.memory(), contest.task)
+                                     : contest.task),
       plain_job_(open_job({})),
       trials_(session, *plain_job_) {
   plain_job_->first_dataset().answer().require_sound_check();

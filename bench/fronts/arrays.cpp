@@ -45,7 +45,9 @@ std::size_t array_that_varies(const std::vector<ArrayContest>& contests) {
 class ComparisonRun {
  public:
   ComparisonRun(const ArrayComparison& comparison, Framework* framework, bool can_be_cold)
-      : comparison_(comparison), framework_(framework), session_(settings_for(comparison, can_be_cold)) {}
+      : comparison_(comparison),
+        framework_(framework),
+        session_(settings_for(comparison, can_be_cold)) {}
 
   core::Results run() {
     results_.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
@@ -102,9 +104,9 @@ class ComparisonRun {
       std::size_t paths_done = 0;
       try {
         std::optional<ArrayRunner> runner;
-        if (!lasting_fault(session_))
-          runner.emplace(session_, framework_, comparison_, contest);
-        for (; paths_done < cases.size(); ++paths_done) run_path(runner, contest, cases[paths_done]);
+        if (!lasting_fault(session_)) runner.emplace(session_, framework_, comparison_, contest);
+        for (; paths_done < cases.size(); ++paths_done)
+          run_path(runner, contest, cases[paths_done]);
       } catch (const Interrupted&) {
         throw;
       } catch (const std::exception& trouble) {
@@ -122,12 +124,14 @@ class ComparisonRun {
   void count_items() {
     const std::size_t position = array_that_varies(comparison_.contests);
     for (core::Row& row : results_.rows) {
-      const auto contest = std::ranges::find(comparison_.contests, row.id.input, &ArrayContest::name);
+      const auto contest =
+          std::ranges::find(comparison_.contests, row.id.input, &ArrayContest::name);
       row.items = contest->task.arguments[position].size();
     }
   }
 
-  void run_path(std::optional<ArrayRunner>& runner, const ArrayContest& contest, const std::vector<Case>& rivals) {
+  void run_path(std::optional<ArrayRunner>& runner, const ArrayContest& contest,
+                const std::vector<Case>& rivals) {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
     if (runner) outcomes = run_rivals(*runner, rivals);
     for (std::size_t i = 0; i < rivals.size(); ++i) {

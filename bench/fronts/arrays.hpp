@@ -37,7 +37,8 @@ struct ArrayComparison {
   std::vector<ArrayContest> contests{};
   std::vector<std::string> paths{};  // for arrays on the GPU; those on the host take `cpu`
   Launch launch = Launch::single;
-  /// By default it is cold, but a framework's batch cannot be: all its calls work on the same arrays.
+  /// By default it is cold, but a framework's batch cannot be: all its calls work on the same
+  /// arrays.
   std::optional<bool> cold_cache{};
   /// If set, each variant is checked under this stress, and is not timed.
   Stress stress = Stress::none;

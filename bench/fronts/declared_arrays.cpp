@@ -20,7 +20,8 @@ void require_sound(const DeclaredArray& declared, const std::string& name) {
     elements *= extent < 0 ? HUGE_VAL : static_cast<double>(extent);
   }
   const auto refuse = [&](const std::string& reason) {
-    throw UsageError(fmt::format("{}, of shape ({}), {}", name, fmt::join(declared.extents, ", "), reason));
+    throw UsageError(
+        fmt::format("{}, of shape ({}), {}", name, fmt::join(declared.extents, ", "), reason));
   };
   if (!(elements <= most_elements)) refuse("has an extent that is negative or too large");
   if (declared.capacity && elements > static_cast<double>(*declared.capacity)) {

@@ -77,8 +77,9 @@ ArrayContest to_contest(const CompareSettings& settings, const ErasedContest& er
       .name = {},
       .task = {.arguments = arrays_declared(erased.arrays, has_gpu),
                .roles = {},
-               .reference = [&erased](const ArgumentCopies& copies,
-                                      Precision /*precision*/) { return call_reference(erased, copies); },
+               .reference = [&erased](
+                                const ArgumentCopies& copies,
+                                Precision /*precision*/) { return call_reference(erased, copies); },
                .allowances = {{.tolerance = settings.tolerance}},
                .bytes = settings.bytes,
                .flops = settings.flops,
@@ -123,10 +124,12 @@ CompareResults detail::compare_launchers(const CompareSettings& settings,
       .cold_cache = settings.cold_cache,
       .device = device,
       .command_line = program_invocation_short_name,
-      .stream_advice = "Queue all work on the stream that it is given, or leave that parameter out "
-                       "and use the default stream",
-      .advice = {{Cause::changed_input, "If that is meant, declare it with in_out() or scratch()"},
-                 {Cause::unwritten, "If it is meant to be written in part, declare it with in_out()"}}};
+      .stream_advice =
+          "Queue all work on the stream that it is given, or leave that parameter out "
+          "and use the default stream",
+      .advice = {
+          {Cause::changed_input, "If that is meant, declare it with in_out() or scratch()"},
+          {Cause::unwritten, "If it is meant to be written in part, declare it with in_out()"}}};
   for (const std::string& path : settings.paths) {
     if (std::ranges::count(comparison.paths, path) == 0) comparison.paths.push_back(path);
   }

@@ -91,7 +91,8 @@ void require_whole_capture(GpuTimer& timer, cudaStream_t stream,
 
 /// For a driver whose barrier cannot reach every stream.
 void require_nothing_left_running(cudaStream_t stream, const std::function<Sample()>& take) try {
-  IdleWatch().check(idle_drain_seconds(stream, false), take, "Queue all work on the stream that it is given, or join it with an event");
+  IdleWatch().check(idle_drain_seconds(stream, false), take,
+                    "Queue all work on the stream that it is given, or join it with an event");
 } catch (const WrongResult& left_running) {
   throw Unsupported(left_running.what());
 }

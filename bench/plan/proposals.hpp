@@ -48,7 +48,6 @@ std::vector<Proposal> verify_proposals(const WorkloadEntry& workload, const Requ
 std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed);
 
-
 inline bool can_run_on(const VariantEntry& variant, const core::PathKind& path) {
   return path.on_gpu ? bool{variant.on_device} : bool{variant.on_host};
 }

@@ -57,7 +57,8 @@ ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
   for (const Array& output : returned) returned_in_.push_back(output.memory);
   given_ = problem.kept(returned);
   if (given_.empty()) {
-    throw UsageError("the reference returns no array and changes no argument, so nothing could be checked");
+    throw UsageError(
+        "the reference returns no array and changes no argument, so nothing could be checked");
   }
 }
 
@@ -77,7 +78,8 @@ void ArrayAnswer::require_sound_check() {
   // A random reference would show so much error of its own that anything passed.
   const int bits = std::min(bits_of_data(problem_->task().inputs()), bits_of_data(given_));
   const double more_than_atomics_differ = is_short(bits) ? 1.0 / 16 : 1.0 / 128;
-  if (derives_tolerance() && !problem_->task().has_one_precision && differs_on(inputs_, more_than_atomics_differ)) {
+  if (derives_tolerance() && !problem_->task().has_one_precision &&
+      differs_on(inputs_, more_than_atomics_differ)) {
     throw UsageError(
         "the reference gives another answer each time, so no tolerance can be derived from it. "
         "Seed it and the variants alike, or give a check of your own");
@@ -141,7 +143,8 @@ Yardstick& ArrayAnswer::yardstick() {
   };
   return yardstick_.emplace(
       *problem_, inputs_, reference,
-      ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_), problem_->task().has_one_precision});
+      ReferenceOutputs{given_, in_float.value_or(given_), in_double.value_or(given_),
+                       problem_->task().has_one_precision});
 }
 
 Arrays ArrayAnswer::like_answer(Arrays got) const {
@@ -150,7 +153,8 @@ Arrays ArrayAnswer::like_answer(Arrays got) const {
     std::string message =
         fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_));
     if (!has_same_names && !got.empty()) {
-      message += fmt::format(". Its outputs are {}, and the reference's {}", names_text(got), names_text(given_));
+      message += fmt::format(". Its outputs are {}, and the reference's {}", names_text(got),
+                             names_text(given_));
     }
     throw WrongResult(message, Cause::wrong_shape);
   }

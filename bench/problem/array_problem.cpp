@@ -66,7 +66,9 @@ ArrayProblem::ArrayProblem(MemorySystem& memory, ArrayTask task)
 void ArrayProblem::find_sources() {
   std::vector<std::size_t> order(task_.arguments.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto start_of = [&](std::size_t argument) { return task_.arguments[argument].footprint().data(); };
+  const auto start_of = [&](std::size_t argument) {
+    return task_.arguments[argument].footprint().data();
+  };
   std::ranges::stable_sort(order, {}, start_of);
 
   for (const std::size_t argument : order) {
@@ -147,8 +149,10 @@ ArgumentCopies ArrayProblem::arguments_in(const Buffers& copies) const {
     Array array = placed(argument, copies.views());
     array.memory = copies[buffer].memory();
     array.owner = copies[buffer].share();
-    arguments.push_back({array, buffer, {copies[buffer].data(), sources_[buffer].bytes.size()},
- task_.roles[argument]});
+    arguments.push_back({array,
+                         buffer,
+                         {copies[buffer].data(), sources_[buffer].bytes.size()},
+                         task_.roles[argument]});
   }
   return arguments;
 }

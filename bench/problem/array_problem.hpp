@@ -46,8 +46,8 @@ struct ArrayTask {
 /// What names its cases. This needs no GPU, which an earlier fault may have left unusable.
 core::Params params_of(const ArrayTask& task);
 
-/// A problem whose buffers mirror a caller's arrays, with their strides, overlaps and alignment. Its
-/// variants and its reference may also allocate outputs, and return them.
+/// A problem whose buffers mirror a caller's arrays, with their strides, overlaps and alignment.
+/// Its variants and its reference may also allocate outputs, and return them.
 class ArrayProblem final : public Problem {
  public:
   ArrayProblem(MemorySystem& memory, ArrayTask task);

@@ -8,7 +8,8 @@ namespace warpgauge::bench {
 
 namespace {
 
-/// Copies as many bytes as `like` has, within its kind of memory. On the host, that is done at once.
+/// Copies as many bytes as `like` has, within its kind of memory. On the host, that is done at
+/// once.
 void queue_copy_to(std::byte* to, const GuardedBuffer& like, const std::byte* from,
                    cudaStream_t stream) {
   const Copy copy{to, from, like.bytes()};
@@ -87,7 +88,8 @@ void Buffers::queue_reset(unsigned char poison, cudaStream_t stream) const {
 
 void Buffers::queue_inputs_from(const Buffers& other, cudaStream_t stream) const {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (problem_->buffers[i].is_read()) queue_copy_to(loaded(i), buffers_[i], other.loaded(i), stream);
+    if (problem_->buffers[i].is_read())
+      queue_copy_to(loaded(i), buffers_[i], other.loaded(i), stream);
   }
   queue_restore(stream);
 }

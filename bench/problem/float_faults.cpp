@@ -35,7 +35,8 @@ void require_finite(const Arrays& got, const Arrays& want, std::optional<unsigne
 std::string precision_hint(const OutputCheck& check, const OutputErrors& errors) {
   constexpr double coarse = 0x1p-8;
   const double most_own_error = check.right->most_own_error;
-  if (most_own_error > coarse && relative_distance(check.right->exact, check.got) < most_own_error) {
+  if (most_own_error > coarse &&
+      relative_distance(check.right->exact, check.got) < most_own_error) {
     return ". The reference's own roundings could add up to that. If it adds many floats in one "
            "loop, keep that sum in a double";
   }

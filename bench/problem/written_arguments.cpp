@@ -60,9 +60,10 @@ std::set<std::size_t> find_written(const ArrayProblem& problem) {
   const Contents inputs = problem.callers_inputs();
   Effects effects = effects_on(problem, inputs.views);
   const Contents moved = NearbyInputs(problem, inputs.views, {}).moved(0);
-  const Contents other = changed_inputs(problem, moved.views, [&](std::size_t i, const Array& array) {
-    if (effects.returned.contains(i) && !holds_fractions(array)) fill_bytes(array, 0);
-  });
+  const Contents other =
+      changed_inputs(problem, moved.views, [&](std::size_t i, const Array& array) {
+        if (effects.returned.contains(i) && !holds_fractions(array)) fill_bytes(array, 0);
+      });
   try {
     effects.changed.merge(effects_on(problem, other.views).changed);
   } catch (const Interrupted&) {
@@ -102,7 +103,8 @@ ArrayTask with_written_arguments(MemorySystem& memory, ArrayTask task) {
   const Contents inputs = in_place.callers_inputs();
   const Arrays answer = in_place.reference()(Precision::as_given, inputs.views);
   for (const std::size_t argument : written) {
-    if (in_place.fills_its_buffer(argument) && task.arguments[argument].element.set_real != nullptr &&
+    if (in_place.fills_its_buffer(argument) &&
+        task.arguments[argument].element.set_real != nullptr &&
         is_never_read(in_place, inputs.views, argument, answer)) {
       task.roles[argument] = Role::output;
     }

@@ -52,7 +52,8 @@ Outcome PitfallRunner::run_stressed(const Selection& selection) {
   for (const Job& job : make_plan(registry_, {selection, Scope::verify})) {
     CaseResult result{job, job.cases.front(), run_case(job, job.cases.front())};
     if (result.outcome.failed()) {
-      result.outcome = blamed_on(find_cause(registry_.workload(result.job.experiment), run_case, result), result.outcome);
+      result.outcome = blamed_on(
+          find_cause(registry_.workload(result.job.experiment), run_case, result), result.outcome);
     }
     if (result.outcome.verdict != Verdict::passed) return result.outcome;
   }

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "gpu/link_meter.hpp"
-#include "run/build_digest.hpp"
 #include "problem/cause.hpp"
+#include "run/build_digest.hpp"
 #include "run/preparation.hpp"
 #include "run/unchecked.hpp"
 #include "warpgauge/core/figures.hpp"
@@ -47,7 +47,8 @@ void leave_out_wrong_variants(Preparation& prepared) {
   prepared.results.failures = prepared.options.known_failures;
   for (const core::Failure& failure : prepared.results.failures) {
     if (is_undeclared_limit(failure)) continue;
-    keep_cases(prepared.plan, [&](const Case& each) { return code_of(each.id) != code_of(failure.id); });
+    keep_cases(prepared.plan,
+               [&](const Case& each) { return code_of(each.id) != code_of(failure.id); });
   }
 }
 

@@ -1,8 +1,8 @@
 #include "workload/sizes.hpp"
 
-#include "warpgauge/internal/nearest.hpp"
-
 #include <algorithm>
+
+#include "warpgauge/internal/nearest.hpp"
 
 namespace warpgauge::bench {
 namespace {

@@ -122,7 +122,8 @@ SizeSweep make_sweep(std::vector<PooledCase> cases, const WorkloadFacts& facts, 
   const core::Params settings = facts.select(id.params, false);
   SizeSweep sweep{settings, describe_input(settings, family(id.input)), {}};
   const auto input = [](const PooledCase& entry) {
-    return std::to_string(entry.machine) + "\n" + entry.id->input + "\n" + core::to_text(entry.id->params);
+    return std::to_string(entry.machine) + "\n" + entry.id->input + "\n" +
+           core::to_text(entry.id->params);
   };
   for (std::vector<PooledCase>& group : group_by(std::move(cases), input)) {
     sweep.problems.push_back(make_problem(std::move(group), facts));

@@ -78,9 +78,10 @@ std::string as_image(const Chart& chart) {
   std::string data;
   for (const unsigned char letter : draw(chart, Medium::file)) {
     data += std::isalnum(letter) != 0 && letter < 0x80 ? std::string(1, static_cast<char>(letter))
-                                      : fmt::format("%{:02X}", letter);
+                                                       : fmt::format("%{:02X}", letter);
   }
-  return fmt::format("<img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n", escape_xml(chart.title), data);
+  return fmt::format("<img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n", escape_xml(chart.title),
+                     data);
 }
 
 std::string charts_html(Runs runs, const std::string& name) {

@@ -212,7 +212,8 @@ core::Results parse_results(std::istream& text) {
   const core::Json json = parse(text);
   check_format(json);
   core::Results results = core::decode_context(core::field(json, "context"));
-  if (const auto& shard = results.shard; shard && (shard->index < 1 || shard->index > shard->count)) {
+  if (const auto& shard = results.shard;
+      shard && (shard->index < 1 || shard->index > shard->count)) {
     throw UsageError(fmt::format("there is no shard {} of {}", shard->index, shard->count));
   }
   const std::size_t machines = results.machines.size();

@@ -44,14 +44,16 @@ TEST(Launchers, OnlyThoseThatAreRightGetATime) {
     twice(y, x, n);
     x[3] = 0;
   };
-  const CompareResults results =
-      compare(on_cpu, {{"right", twice}, {"skips", skips_last}, {"overruns", overruns}, {"spoils", spoils}},
-              twice, out<float>(10, 10), in<float>(10, 10), 100);
+  const CompareResults results = compare(
+      on_cpu, {{"right", twice}, {"skips", skips_last}, {"overruns", overruns}, {"spoils", spoils}},
+      twice, out<float>(10, 10), in<float>(10, 10), 100);
   EXPECT_FALSE(results);
   EXPECT_THAT(timed(results), ElementsAre("right"));
-  EXPECT_THAT(diagnosis_of(results, "skips"), AllOf(HasSubstr("unwritten: argument 1"), HasSubstr("(row 9, column 9)")));
+  EXPECT_THAT(diagnosis_of(results, "skips"),
+              AllOf(HasSubstr("unwritten: argument 1"), HasSubstr("(row 9, column 9)")));
   EXPECT_THAT(diagnosis_of(results, "overruns"), HasSubstr("out-of-bounds: argument 1"));
-  EXPECT_THAT(diagnosis_of(results, "spoils"), AllOf(HasSubstr("changed-input: argument 2"), HasSubstr("scratch()")));
+  EXPECT_THAT(diagnosis_of(results, "spoils"),
+              AllOf(HasSubstr("changed-input: argument 2"), HasSubstr("scratch()")));
 }
 
 TEST(Launchers, TheCallersArraysAreUsedAndNeverWritten) {
@@ -85,8 +87,9 @@ TEST(Launchers, MayOverwriteScratchAndAreHeldToFreshInput) {
     }
     std::ranges::copy(kept, y);
   };
-  const CompareResults results = compare(on_cpu, {{"consuming", consuming}, {"remembering", remembering}},
-                                         twice, out<float>(99), scratch<float>(99), 99);
+  const CompareResults results =
+      compare(on_cpu, {{"consuming", consuming}, {"remembering", remembering}}, twice,
+              out<float>(99), scratch<float>(99), 99);
   EXPECT_THAT(timed(results), ElementsAre("consuming"));
   EXPECT_THAT(diagnosis_of(results, "remembering"), HasSubstr("stale-answer"));
 }
@@ -112,7 +115,8 @@ TEST(Launchers, GeneratedValuesKeepToTheirRange) {
     found[0] = -3;
     found[1] = 7;
   };
-  EXPECT_TRUE(compare(on_cpu, {{"told", told}}, ends, out<int>(2), in<int>(999).between(-3, 7), 999));
+  EXPECT_TRUE(
+      compare(on_cpu, {{"told", told}}, ends, out<int>(2), in<int>(999).between(-3, 7), 999));
 }
 
 TEST(Launchers, ALowerPrecisionMustBeNamed) {
@@ -145,9 +149,12 @@ TEST_P(FloatLoop, AllowsForItsOwnErrorAndNoMore) {
   const auto exact = [&](float* total, const float* x, int n) {
     *total = static_cast<float>(std::transform_reduce(x, x + n, 0.0, std::plus{}, term));
   };
-  const auto short_of_some = [&](float* total, const float* x, int n) { exact(total, x, n - n / 100); };
-  const CompareResults results = compare(on_cpu, {{"exact", exact}, {"short", short_of_some}}, in_float,
-                                         out<float>(1), in<float>(sum.n).between(sum.low, 1), sum.n);
+  const auto short_of_some = [&](float* total, const float* x, int n) {
+    exact(total, x, n - n / 100);
+  };
+  const CompareResults results =
+      compare(on_cpu, {{"exact", exact}, {"short", short_of_some}}, in_float, out<float>(1),
+              in<float>(sum.n).between(sum.low, 1), sum.n);
   EXPECT_THAT(timed(results), ElementsAre("exact")) << results;
 }
 
@@ -163,18 +170,22 @@ TEST(Launchers, AReferenceThatIsTooCoarseToJudgeIsNamed) {
     *total = static_cast<float>(std::inner_product(x, x + n, x, 0.0));
   };
   constexpr int n = 1 << 24;
-  EXPECT_THAT(diagnosis_of(compare(on_cpu, {{"exact", exact}}, in_float, out<float>(1), in<float>(n), n), "exact"),
-              HasSubstr("keep that sum in a double"));
+  EXPECT_THAT(
+      diagnosis_of(compare(on_cpu, {{"exact", exact}}, in_float, out<float>(1), in<float>(n), n),
+                   "exact"),
+      HasSubstr("keep that sum in a double"));
 }
 
 TEST(Launchers, BadArgumentsAreRefusedByName) {
   const auto refused = [](const char* text) { return ThrowsMessage<UsageError>(HasSubstr(text)); };
-  const auto with = [](const CompareSettings& settings, ArrayArgument<float> y, ArrayArgument<float> x) {
+  const auto with = [](const CompareSettings& settings, ArrayArgument<float> y,
+                       ArrayArgument<float> x) {
     return [=] { compare(settings, {{"mine", twice}}, twice, y, x, 4); };
   };
   const std::vector<float> values(4);
   const ArrayArgument<float> y = out<float>(4);
-  EXPECT_THAT(with(on_cpu, y, in(values, 2, 3)), refused("argument 2, of shape (2, 3), is longer than"));
+  EXPECT_THAT(with(on_cpu, y, in(values, 2, 3)),
+              refused("argument 2, of shape (2, 3), is longer than"));
   EXPECT_THAT(with(on_cpu, y, in<float>(-4)), refused("negative"));
   EXPECT_THAT(with(on_cpu, y, in<float>(1L << 40, 1L << 40)), refused("too large"));
   EXPECT_THAT(with(on_cpu, y, in(static_cast<float*>(nullptr), 4)), refused("null pointer"));

@@ -68,13 +68,15 @@ TEST_F(Preconditions, OnASizeRoundSweepsAndChunks) {
   EXPECT_THAT(results.skipped, IsEmpty());
   EXPECT_EQ(sizes_passed(results, "tiled").size(), 16);
   EXPECT_TRUE(has_chunks(results));
-  EXPECT_THAT(refusal(on_cpu("tiled", "n=100")), HasSubstr("n must be a multiple of 128 and at least 1, not 100"));
+  EXPECT_THAT(refusal(on_cpu("tiled", "n=100")),
+              HasSubstr("n must be a multiple of 128 and at least 1, not 100"));
 }
 
 TEST_F(Preconditions, OnAVariantCostItsRivalsNoCase) {
   add_workload<Negate>(registry, "mine")
       .variant("any", negate)
-      .variant("tiled", in_whole_tiles<true>, {.multiple_of = 128, .at_least = 1, .aligned_to = 16});
+      .variant("tiled", in_whole_tiles<true>,
+               {.multiple_of = 128, .at_least = 1, .aligned_to = 16});
   const core::Results results = verify({.workloads = {"mine"}, .paths = {"cpu"}}, options());
   EXPECT_THAT(results.failures, IsEmpty());
   EXPECT_THAT(results.skipped, IsEmpty());
@@ -89,9 +91,11 @@ TEST_F(Preconditions, OnAVariantCostItsRivalsNoCase) {
 
 TEST_F(Preconditions, RivalsAreTimedOnASizeThatSuitsThemAll) {
   add_workload<Product<float>>(registry, "mine")
-      .variant("by-3", +[](Product<float>::Io<Host>, const Product<float>::Params&, Context<Host>&) {},
+      .variant("by-3",
+               +[](Product<float>::Io<Host>, const Product<float>::Params&, Context<Host>&) {},
                {.multiple_of = 3, .sizes = {"m"}})
-      .variant("by-5", +[](Product<float>::Io<Host>, const Product<float>::Params&, Context<Host>&) {},
+      .variant("by-5",
+               +[](Product<float>::Io<Host>, const Product<float>::Params&, Context<Host>&) {},
                {.multiple_of = 5, .sizes = {"m", "n"}});
   const bench::Plan plan = plan_run({.workloads = {"mine"}, .paths = {"cpu"}}, options());
   ASSERT_EQ(plan.size(), 1);
@@ -99,17 +103,20 @@ TEST_F(Preconditions, RivalsAreTimedOnASizeThatSuitsThemAll) {
 }
 
 TEST_F(Preconditions, TheShrinkerKeepsToThem) {
-  const auto wrong_from_300 = [](Negate::Io<Host> io, const ItemCount& params, Context<Host>& context) {
+  const auto wrong_from_300 = [](Negate::Io<Host> io, const ItemCount& params,
+                                 Context<Host>& context) {
     in_whole_tiles(io, params, context);
     if (params.n > 300) io.y[0] = 7;
   };
-  add_workload<Negate>(registry, "mine").variant("tiled", +wrong_from_300, {.multiple_of = 128, .at_least = 1});
+  add_workload<Negate>(registry, "mine")
+      .variant("tiled", +wrong_from_300, {.multiple_of = 128, .at_least = 1});
   const core::Results results = verify(on_cpu("tiled", "n=2^14"), options());
   EXPECT_THAT(results.failures.at(0).id.name(), HasSubstr("/n:384/"));
 }
 
 TEST_F(Preconditions, AFailureOnEmptyInputSaysSoAndHidesNothing) {
-  const auto needs_items = [](Negate::Io<Host> io, const ItemCount& params, Context<Host>& context) {
+  const auto needs_items = [](Negate::Io<Host> io, const ItemCount& params,
+                              Context<Host>& context) {
     if (io.x.empty()) throw std::runtime_error("an empty grid");
     negate(io, params, context);
     if (params.n > 1000) io.y[0] = 7;
@@ -118,7 +125,8 @@ TEST_F(Preconditions, AFailureOnEmptyInputSaysSoAndHidesNothing) {
   const core::Results results = verify(on_cpu("mine"), options());
   ASSERT_EQ(results.failures.size(), 2);
   EXPECT_EQ(results.failures[0].cause, "empty-input");
-  EXPECT_THAT(results.failures[0].message, AllOf(HasSubstr(".at_least = 1"), HasSubstr("an empty grid")));
+  EXPECT_THAT(results.failures[0].message,
+              AllOf(HasSubstr(".at_least = 1"), HasSubstr("an empty grid")));
   EXPECT_THAT(results.failures[1].id.name(), HasSubstr("/n:1001/"));
 }
 
@@ -149,8 +157,9 @@ TEST_F(Preconditions, AFailureUnderConcurrentCallsSaysSoAndHidesNothing) {
 TEST_F(Preconditions, RunLeavesOutWhatIsKnownToBeWrong) {
   add_workload<Negate>(registry, "mine").variant("wrong", negate).variant("limited", negate);
   RunOptions knowing = options();
-  knowing.known_failures = {{.id = {"mine", "wrong", "cpu"}, .status = "wrong", .cause = "race"},
-                            {.id = {"mine", "limited", "cpu"}, .status = "wrong", .cause = "empty-input"}};
+  knowing.known_failures = {
+      {.id = {"mine", "wrong", "cpu"}, .status = "wrong", .cause = "race"},
+      {.id = {"mine", "limited", "cpu"}, .status = "wrong", .cause = "empty-input"}};
   bench::Selection selection = on_cpu("wrong", "n=8");
   selection.variants.emplace_back("limited");
   const core::Results results = run(selection, knowing);
@@ -162,7 +171,8 @@ TEST_F(Preconditions, RunLeavesOutWhatIsKnownToBeWrong) {
 TEST_F(Preconditions, ThatMakeNoSenseAreRefused) {
   auto workload = add_workload<Negate>(registry, "mine");
   const auto refused = [&](const VariantOptions& declared, const char* text) {
-    EXPECT_THAT([&] { workload.variant("odd", negate, declared); }, ThrowsMessage<UsageError>(HasSubstr(text)));
+    EXPECT_THAT([&] { workload.variant("odd", negate, declared); },
+                ThrowsMessage<UsageError>(HasSubstr(text)));
   };
   refused({.multiple_of = 0}, "a multiple of 0");
   refused({.multiple_of = 3, .power_of_two = true}, "a power of two and a multiple of 3");
@@ -174,7 +184,8 @@ TEST(SizeRule, RoundsToTheFirstSizeThatKeepsToIt) {
   Dice dice(1);
   for (int round = 0; round < 1000; ++round) {
     const bool power_of_two = dice.chance(0.3);
-    const SizeRule rule{power_of_two ? 1 << dice.below(5) : 1 + dice.below(20), dice.below(50), power_of_two};
+    const SizeRule rule{power_of_two ? 1 << dice.below(5) : 1 + dice.below(20), dice.below(50),
+                        power_of_two};
     const std::int64_t size = dice.below(200);
     std::int64_t first = size;
     while (first % rule.multiple_of != 0 || first < rule.at_least ||
@@ -202,14 +213,17 @@ void times_a_third(Negate::Io<Host> io, const ItemCount& /*params*/, Context<Hos
 using FloatReference = Authoring;
 
 TEST_F(FloatReference, GetsADerivedToleranceFromOneLine) {
-  add_workload<Thirds<true>>(registry, "mine").variant("right", times_a_third<8>).variant("rough", times_a_third<4>);
+  add_workload<Thirds<true>>(registry, "mine")
+      .variant("right", times_a_third<8>)
+      .variant("rough", times_a_third<4>);
   EXPECT_EQ(failure(on_cpu("right")), "");
   EXPECT_THAT(failure(on_cpu("rough", "n=1000")), HasSubstr("wrong"));
 }
 
 TEST_F(FloatReference, WithoutThatLineTheDiagnosisNamesIt) {
   add_workload<Thirds<false>>(registry, "mine").variant("right", times_a_third<8>);
-  EXPECT_THAT(failure(on_cpu("right", "n=1000")), HasSubstr("static constexpr bool derived_tolerance = true;"));
+  EXPECT_THAT(failure(on_cpu("right", "n=1000")),
+              HasSubstr("static constexpr bool derived_tolerance = true;"));
 }
 
 }  // namespace

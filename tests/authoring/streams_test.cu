@@ -33,20 +33,22 @@ TEST(LaunchersOnGpu, MayUseTheDefaultStreamOrWaitOnEveryPath) {
     cudaDeviceSynchronize();
   };
   for (const bench::Launch launch : {bench::Launch::single, bench::Launch::stream}) {
-    const CompareResults results =
-        compare({.paths = {"device", "pinned", "mapped", "pageable", "pinned-pipelined"}, .launch = launch},
-                {{"default", add}, {"waits", waits}, {"given", add_on}}, add_on_cpu,
-                in_out<float>(length), in<float>(length), length);
+    const CompareResults results = compare(
+        {.paths = {"device", "pinned", "mapped", "pageable", "pinned-pipelined"}, .launch = launch},
+        {{"default", add}, {"waits", waits}, {"given", add_on}}, add_on_cpu, in_out<float>(length),
+        in<float>(length), length);
     EXPECT_EQ(results.rows.size(), 15) << results;
   }
 }
 
 TEST(LaunchersOnGpu, OneThatIgnoresItsStreamFailsAndAGraphSkipsTheDefaultStream) {
   SKIP_WITHOUT_GPU();
-  const auto ignores = [](float* y, const float* x, std::int64_t n, cudaStream_t /*stream*/) { add(y, x, n); };
-  const CompareResults results =
-      compare({.launch = bench::Launch::graph}, {{"default", add}, {"ignores", ignores}, {"given", add_on}},
-              add_on_cpu, in_out<float>(length), in<float>(length), length);
+  const auto ignores = [](float* y, const float* x, std::int64_t n, cudaStream_t /*stream*/) {
+    add(y, x, n);
+  };
+  const CompareResults results = compare(
+      {.launch = bench::Launch::graph}, {{"default", add}, {"ignores", ignores}, {"given", add_on}},
+      add_on_cpu, in_out<float>(length), in<float>(length), length);
   ASSERT_EQ(results.failures.size(), 1) << results;
   EXPECT_EQ(results.failures[0].id.variant, "ignores");
   EXPECT_EQ(results.failures[0].cause, "wrong-stream");
@@ -61,8 +63,9 @@ TEST(LaunchersOnGpu, TakeTheCallersDeviceArraysAndAReferenceOnTheGpu) {
   std::vector<float> values(length, 0.75F);
   check(cudaMemcpy(ours, values.data(), length * sizeof(float), cudaMemcpyDefault), "uploading");
   const auto stops_short = [](float* y, const float* x, std::int64_t n) { add(y, x, n - 1); };
-  const CompareResults results = compare({.reference_on_gpu = true}, {{"right", add}, {"short", stops_short}},
-                                         add, in_out(ours, length), in(values), length);
+  const CompareResults results =
+      compare({.reference_on_gpu = true}, {{"right", add}, {"short", stops_short}}, add,
+              in_out(ours, length), in(values), length);
   EXPECT_EQ(results.rows.size(), 1);
   EXPECT_THAT(results.failures.at(0).message, HasSubstr("got 0.75, wanted 1.5"));
   check(cudaMemcpy(values.data(), ours, length * sizeof(float), cudaMemcpyDefault), "fetching");
@@ -73,8 +76,9 @@ TEST(LaunchersOnGpu, OneThatNeedsLittleOfALargeArrayIsNotPastTheCeiling) {
   SKIP_WITHOUT_GPU();
   constexpr std::int64_t table = 1 << 25;
   const auto with_bytes = [&](std::optional<double> bytes) {
-    return compare({.bytes = bytes}, {{"mine", add}}, add_on_cpu, in_out<float>(256), in<float>(table),
-                   std::int64_t{256}).rows.at(0);
+    return compare({.bytes = bytes}, {{"mine", add}}, add_on_cpu, in_out<float>(256),
+                   in<float>(table), std::int64_t{256})
+        .rows.at(0);
   };
   const core::Row unstated = with_bytes({});
   EXPECT_THAT(unstated.flags, testing::Not(testing::Contains("past-ceiling")));
@@ -109,7 +113,8 @@ TEST_F(DefaultStream, IsOneOptionWhichTheDiagnosisNames) {
   SKIP_WITHOUT_GPU();
   add_workload<Add>(registry, "mine")
       .variant("silent", with_no_stream, {.at_least = 1})
-      .variant("declared", with_no_stream, {.default_stream = true, .at_least = 1, .aligned_to = 16});
+      .variant("declared", with_no_stream,
+               {.default_stream = true, .at_least = 1, .aligned_to = 16});
   const core::Results declared =
       verify({.workloads = {"mine"}, .variants = {"declared"}}, options(true));
   EXPECT_THAT(declared.failures, IsEmpty()) << declared.failures.front().message;

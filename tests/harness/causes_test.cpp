@@ -25,7 +25,7 @@ Cause cause(const std::string& stress, const FailsWhen& fails, int offset = 0,
   const RunCase run = [&](const Job& changed, const Case& chosen) {
     return fails(changed, chosen) ? failure : Outcome{};
   };
-  return find_cause(registry, run, {job, job.cases.front(), failure});
+  return find_cause(registry.workload(job.experiment), run, {job, job.cases.front(), failure});
 }
 
 bool when_stressed(const Job& job, const Case& /*chosen*/) { return job.stress != Stress::none; }

@@ -81,6 +81,7 @@ fronts_without_a_gpu() {
   expect 0 "limit_share=" "${benchmarks[@]}" --benchmark_filter=axpy/reference/cpu
   expect 0 "SKIPPED ] Axpy.UnrolledIsRight" "$built/with_gtest"
   expect 0 "(unvalidated)" "$built/measure"
+  [[ $step == released_* ]] || expect 1 "it needs a GPU" "$built/launcher"
 }
 
 released_examples() {
@@ -118,9 +119,13 @@ void loop(Axpy::Io<Host> io, const Axpy::Params& params, Context<Host>&) {
   for (std::int64_t i = 0; i < io.x.size(); ++i) io.y[i] += params.a * io.x[i] + (params.a > 3 ? slip : 0);
 }
 const Variant<Axpy> loop_variant{"loop", loop};
+void exact(Axpy::Io<Host> io, const Axpy::Params& params, Context<Host>&) { Axpy::reference(io, params); }
+const Variant<Axpy> exact_variant{"exact", exact};
 VARIANT
   expect 0 "Wrote results.json" warpgauge try "my kernels/it's.cu" -I headers -DSLIP=1 -lm --path cpu --param n=1000
   expect 1 "y: 1 of 1 elements is wrong" "./it's.warpgauge" verify axpy --variant loop --param a=4
+  try_times_what_passed
+  try_runs_a_main
   try_builds_only_what_changed
   try_stops_cleanly
   try_warns_of_a_weak_check
@@ -129,6 +134,20 @@ VARIANT
   expect 2 "registers no Variant" warpgauge try "my kernels/named.cpp"
   echo 'int broken = undeclared;' >broken.cu
   expect 2 'broken.cu(1): error: identifier "undeclared" is undefined' warpgauge try broken.cu
+}
+
+try_times_what_passed() {
+  expect 1 "Wrote results.json" warpgauge try "my kernels/it's.cu" -I headers -DSLIP=1 -lm --path cpu \
+    --param n=1000 --param a=4 --out partly
+  expect 0 ",exact," grep -v wrong partly/results.csv
+  [[ $(grep -c ,loop, partly/results.csv) == 1 ]]
+  expect 0 ",loop," grep wrong partly/results.csv
+}
+
+try_runs_a_main() {
+  echo 'int main(int count, char**) { return 40 + count; }' >own.cu
+  expect 41 "" warpgauge try own.cu
+  expect 2 "has a main of its own" warpgauge try own.cu --path cpu
 }
 
 # Follows the first `try` above, whose object is still there.
@@ -217,6 +236,7 @@ run_examples_on_gpu() {
 
 examples_on_gpu() {
   run_examples_on_gpu
+  expect 0 "warp" "$built/launcher"
   with_bug softmax.cu 's/sum += expf(float(x\[i\]) - top)/sum = __half(sum + expf(float(x[i]) - top))/' "y: "
   with_bug compact_variant.cu 's/io.kept_z\[place\] = io.z/io.kept_z[place] = io.y/' "kept_z: 1 of 1 elements is wrong"
   with_bug axpy.cu 's/if (i < io.x.size())/if (i <= io.x.size())/' "y: written out of bounds, past its end"

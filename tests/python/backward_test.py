@@ -96,7 +96,9 @@ def test_a_missing_gradient_is_wrong(device):
 
 def test_something_must_require_a_gradient(device):
     with pytest.raises(ValueError, match="requires_grad"):
-        warpgauge.compare({"mine": gated}, (torch.randn(4, device=device),) * 2, gated, backward=True)
+        warpgauge.compare(
+            {"mine": gated}, (torch.randn(4, device=device),) * 2, gated, backward=True
+        )
 
 
 class Affine(torch.nn.Module):
@@ -115,7 +117,9 @@ def test_modules_have_their_parameters_gradients_checked(device):
     linear = torch.nn.Linear(32, 8, device=device)
     inputs = (torch.randn(16, 32, device=device),)
     wrong = Affine(linear, detaches=True)
-    assert "gradient of bias" in diagnosis(wrong, Affine(linear), inputs, reference=linear, backward=True)
+    assert "gradient of bias" in diagnosis(
+        wrong, Affine(linear), inputs, reference=linear, backward=True
+    )
 
     def sharing(x):
         return functional.linear(x, linear.weight, linear.bias)
@@ -149,7 +153,9 @@ def adam(weight, gradient, mean, square, *, step, fault=0):
     mean.lerp_(gradient, 0.1)
     square.mul_(0.999).addcmul_(gradient, gradient, value=0.001)
     count = step.item() - fault
-    weight.addcdiv_(mean, (square / (1 - 0.999**count)).sqrt() + 1e-8, value=-1e-2 / (1 - 0.9**count))
+    weight.addcdiv_(
+        mean, (square / (1 - 0.999**count)).sqrt() + 1e-8, value=-1e-2 / (1 - 0.9**count)
+    )
 
 
 def test_an_optimiser_step_with_its_count_on_the_host(device):

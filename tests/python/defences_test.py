@@ -58,7 +58,9 @@ def test_a_changed_input_is_caught(x: Any) -> None:
 
     before = x.copy()
     message = diagnosis(wrong, lambda _scale, x: softmax(x), (2.0, x))
-    assert message.startswith("argument 2: the variant changed this input, first at (row 3, column 7)")
+    assert message.startswith(
+        "argument 2: the variant changed this input, first at (row 3, column 7)"
+    )
     assert np.array_equal(x, before)
 
 

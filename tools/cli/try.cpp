@@ -132,7 +132,8 @@ int try_command(const Invocation& call) {
   Options options(
       "try FILE.cu... [OPTIONS] [-- NVCC_FLAGS]",
       "Compiles files of your own variants or workloads, verifies them, and races those that pass\n"
-      "against the built-in variants, on `device` and `pinned` unless paths are named. The program\n"
+      "against the built-in variants, on `device` and `pinned` unless paths are named. The "
+      "program\n"
       "that it builds has every command. A file with a main of its own is compiled and run.",
       "try my_kernel.cu --param n=2^24 --path device -- --use_fast_math");
   add_build_options(options, program, passed);

@@ -108,8 +108,8 @@ nb::list to_places(const ArgumentCopies& copies, const Arrays& originals, int de
   for (std::size_t i = 0; i < copies.size(); ++i) {
     const auto& [array, buffer, storage, role] = copies[i];
     places.append(nb::make_tuple(buffer, to_block(storage, array.owner, array.memory, device),
-                                 array.data - storage.data(),
-                                 to_view(array, originals[i], device), is_written(role)));
+                                 array.data - storage.data(), to_view(array, originals[i], device),
+                                 is_written(role)));
   }
   return places;
 }

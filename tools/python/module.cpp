@@ -114,7 +114,11 @@ class PythonComparison : public ArrayComparison {
       contest.task.check = calling_check(share(judge), rebuild);
     for (const auto& [variant, remark] : remarks) {
       const auto variant_name = nb::cast<std::string>(variant);
-      contest.variants.push_back({variant_name, binding(variant_name, share(judge), rebuild, any_is_on_gpu(inputs)), {}, nb::cast<std::string>(remark)});
+      contest.variants.push_back(
+          {variant_name,
+           binding(variant_name, share(judge), rebuild, any_is_on_gpu(inputs)),
+           {},
+           nb::cast<std::string>(remark)});
     }
     contests.push_back(std::move(contest));
   }

@@ -176,9 +176,12 @@ void bind_gate(nb::module_& module) {
       .def("__bool__", [](const Comparison& gate) { return gate.passed; })
       .def("__repr__", reports::render_comparison)
       .def_prop_ro("markdown", reports::render_comparison_markdown, "The same for a pull request.")
-      .def("assert_passed", [](const Comparison& gate) {
+      .def(
+          "assert_passed",
+          [](const Comparison& gate) {
             if (!gate.passed) fail_assertion(reports::render_comparison(gate));
-          }, "Raises an AssertionError with each case's change, unless it passed.");
+          },
+          "Raises an AssertionError with each case's change, unless it passed.");
 }
 
 }  // namespace

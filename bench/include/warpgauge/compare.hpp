@@ -102,7 +102,8 @@ CompareResults compare_launchers(const CompareSettings& settings, const ErasedCo
 }
 
 /// Checks each launcher against `reference`, and times those that are right, on the current GPU
-/// and in this process. With no GPU, every case is skipped. Bad settings or arrays are a UsageError.
+/// and in this process. With no GPU, every case is skipped. Bad settings or arrays are a
+/// UsageError.
 ///
 /// The reference takes the same arguments or the first of them, with host pointers. It may take
 /// `float*` or `double*` for arrays of a shorter floating-point type.
@@ -110,7 +111,8 @@ template <class Reference, class... Arguments>
 CompareResults compare(const CompareSettings& settings,
                        const std::vector<Launcher<detail::Passed<Arguments>...>>& launchers,
                        Reference reference, const Arguments&... arguments) {
-  return detail::compare_launchers(settings, detail::erase_types(launchers, reference, arguments...));
+  return detail::compare_launchers(settings,
+                                   detail::erase_types(launchers, reference, arguments...));
 }
 
 /// The same with the default settings.

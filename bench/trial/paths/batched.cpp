@@ -80,8 +80,8 @@ class BatchedPath final : public Path {
     };
     variant().batch = prepare_batch(setup().launch, size, queue_call);
     if (!in_place_ || cold_) return;
-    variant().lone_call = prepare_batch(setup().launch, {},
-                                [this](int /*number*/) { call_on(caller().views()); });
+    variant().lone_call =
+        prepare_batch(setup().launch, {}, [this](int /*number*/) { call_on(caller().views()); });
   }
 
   bool in_place_;

@@ -38,8 +38,8 @@ struct VariantInUse {
   std::shared_ptr<Returned> returned{};        // by its latest call
   std::unique_ptr<Allocations> allocations{};  // of its checked calls, if it has a framework
   double head_start_seconds = 0;               // set if the host needs long to queue a call
-  std::optional<PreparedBatch> batch{};                // for a path whose samples are batches or replays
-  std::optional<PreparedBatch> lone_call{};            // for the answer, after a batch that worked in place
+  std::optional<PreparedBatch> batch{};        // for a path whose samples are batches or replays
+  std::optional<PreparedBatch> lone_call{};    // for the answer, after a batch that worked in place
 };
 
 Tuning tuning_of(const Case& chosen);

@@ -22,7 +22,8 @@ class ReplayedPath final : public Path {
 
   Sample sample(bool cold) override {
     if (!variant().batch) {
-      variant().batch = prepare_batch(Launch::graph, {}, [this](int /*number*/) { call_on(caller().views()); });
+      variant().batch =
+          prepare_batch(Launch::graph, {}, [this](int /*number*/) { call_on(caller().views()); });
     }
     overwrite_stack();
     return time_batch(*variant().batch, cold);

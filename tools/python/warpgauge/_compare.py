@@ -169,7 +169,9 @@ def _named_inputs(inputs: Values | Mapping[str, Values]) -> dict[str, Args]:
     if not isinstance(inputs, Mapping):
         return {"": _inputs.checked_args("inputs", inputs)}
     _require_names("inputs", inputs)
-    return {title: _inputs.checked_args(f"inputs[{title!r}]", each) for title, each in inputs.items()}
+    return {
+        title: _inputs.checked_args(f"inputs[{title!r}]", each) for title, each in inputs.items()
+    }
 
 
 def _amount(what: str, amount: Amount, values: Args) -> float:

@@ -73,7 +73,9 @@ def forward_and_backward(
         upstream, of_reference, of_variants = with_backward(reference, variants, values)
     except Exception as error:
         return _refused(error, variants, values)
-    return Contest(Arguments(_originals(values, upstream), [mutated, upstream]), of_reference, of_variants)
+    return Contest(
+        Arguments(_originals(values, upstream), [mutated, upstream]), of_reference, of_variants
+    )
 
 
 def _refused(error: Exception, variants: Mapping[str, Callable[..., Any]], values: Args) -> Contest:

@@ -54,7 +54,9 @@ class Judge:
 
     def answer(self, precision: Precision, copies: Copies) -> dict[str, Any]:
         with self._switches.as_the_caller_set_them():
-            result, used = call_in(precision, lambda cast: (self._reference.on(cast)(), cast), copies)
+            result, used = call_in(
+                precision, lambda cast: (self._reference.on(cast)(), cast), copies
+            )
         outputs = outputs_in(result, used, "the reference")
         if precision is Precision.as_given:
             self._output_names = list(outputs)
@@ -62,9 +64,7 @@ class Judge:
                 self._rebuild = _outputs.rebuilder_like(returned_in(result, used), outputs)
         return {name: _outputs.exported(value) for name, value in outputs.items()}
 
-    def objection(
-        self, got: Sequence[Block], want: Sequence[Block], copies: Copies
-    ) -> str | None:
+    def objection(self, got: Sequence[Block], want: Sequence[Block], copies: Copies) -> str | None:
         assert self._check is not None
         check = partial(self._check, self._rebuild(got), self._rebuild(want))
         with self._switches.as_the_caller_set_them():

@@ -42,7 +42,9 @@ def by_name(returned: Any, who: str) -> dict[str, Any]:
         raise TypeError(f"{who} returned {len(values)} separate values; return them as one array")
     names = ["output"] if len(values) == 1 else [f"output {i + 1}" for i in range(len(values))]
     return dict(
-        leaf for name, value in zip(names, values, strict=True) for leaf in _leaves(value, name, who)
+        leaf
+        for name, value in zip(names, values, strict=True)
+        for leaf in _leaves(value, name, who)
     )
 
 

@@ -87,13 +87,15 @@ def _both_passes_of_reference(
 def _upstream_for(outputs: Mapping[str, Any], leaves: Iterable[Any]) -> dict[str, Any]:
     """Its values fit the leaves' type, which is the variants' if the reference has widened."""
     narrow = max(leaves, key=lambda leaf: leaf.dim()).dtype
-    upstream = {}
+    upstream: dict[str, Any] = {}
     for name, output in outputs.items():
         if not _needs_gradient(output):
             continue
         has_widened = output.dtype == torch.float64 and not narrow.is_complex
         gradient = torch.empty_like(output, dtype=narrow if has_widened else output.dtype)
-        gradient.normal_(generator=torch.Generator(output.device).manual_seed(len(upstream) + 0x5EED))
+        gradient.normal_(
+            generator=torch.Generator(output.device).manual_seed(len(upstream) + 0x5EED)
+        )
         if narrow.is_floating_point and gradient.is_floating_point():
             gradient = gradient.to(narrow).to(gradient.dtype)
         upstream[name] = gradient
@@ -129,7 +131,9 @@ def with_backward(
             return copy.copy(array)
         return array.detach().clone().requires_grad_(array.requires_grad)
 
-    returned, leaves = _forward(reference, Copies(values.positional, values.keywords, {}, {}).map(spare))
+    returned, leaves = _forward(
+        reference, Copies(values.positional, values.keywords, {}, {}).map(spare)
+    )
     leaves.update(weights)
     upstream = _upstream_for(_outputs.by_name(returned, "the reference"), leaves.values())
     if not upstream:

@@ -121,8 +121,9 @@ struct CheckedHooks {
   static_assert(!fits_gpu_reference<W> || !reference_has_real<W> || has_check<W>,
                 "a tolerance cannot be derived from this gpu_reference(): give it a template "
                 "parameter Real, as reference() has, or give the workload a check()");
-  static_assert(!has_derived_tolerance<W> || requires { std::bool_constant<W::derived_tolerance>{}; },
-                "the workload needs: static constexpr bool derived_tolerance");
+  static_assert(
+      !has_derived_tolerance<W> || requires { std::bool_constant<W::derived_tolerance>{}; },
+      "the workload needs: static constexpr bool derived_tolerance");
   static_assert(!asks_for_tolerance<W> || !has_check<W>,
                 "a check() takes the place of the derived tolerance, so remove one of them");
   WARPGAUGE_NEEDS(has_parameters<W> ? fits_parameters<W> && !parameters_copies<W> : has_n<W>,

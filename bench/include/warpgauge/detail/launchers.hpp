@@ -93,7 +93,9 @@ template <class T, class Wide>
 struct Passing<ArrayArgument<T>, Wide> {
   using Element = std::conditional_t<!std::is_integral_v<T> && sizeof(T) < sizeof(Wide), Wide, T>;
   using Type = Element*;
-  static Type from(const ArrayArgument<T>& /*array*/, void* copy) { return static_cast<Type>(copy); }
+  static Type from(const ArrayArgument<T>& /*array*/, void* copy) {
+    return static_cast<Type>(copy);
+  }
   static void list(const ArrayArgument<T>& array, std::size_t position,
                    std::vector<DeclaredArray>& arrays) {
     arrays.push_back(array.declared);
@@ -133,9 +135,11 @@ void erase_reference(ErasedContest& contest, Reference& reference,
   if constexpr (std::is_invocable_v<Reference&,
                                     Passed<std::tuple_element_t<Positions, Types>, Wide>...>) {
     std::size_t position = 0;
-    std::apply([&](const Arguments&... each) {
-      (Passing<Arguments, Wide>::list(each, position++, contest.arrays), ...);
-    }, all);
+    std::apply(
+        [&](const Arguments&... each) {
+          (Passing<Arguments, Wide>::list(each, position++, contest.arrays), ...);
+        },
+        all);
     contest.reference = [&reference, all](std::span<void* const> copies, CUstream_st* /*stream*/) {
       reference(Passing<std::tuple_element_t<Positions, Types>, Wide>::from(
           std::get<Positions>(all), copies[Positions])...);
