@@ -2,7 +2,6 @@
 // `warpgauge try launcher.cu`.
 
 #include <cmath>
-#include <iostream>
 
 #include <warpgauge/compare.hpp>
 

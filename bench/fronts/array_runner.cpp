@@ -86,6 +86,10 @@ std::unique_ptr<ProblemJob> ArrayRunner::open_job(const Job& job) const {
     first = hardened(first, {job.stress, job.seed});
   } else {
     fresh = derive_fresh_datasets(first);
+    // A launcher may be declared to start from zeros, while only the reference speaks for a
+    // function.
+    std::optional<Dataset> filled = framework_ != nullptr ? with_zeros_filled(first) : std::nullopt;
+    if (filled) fresh.insert(fresh.begin(), std::move(*filled));
   }
   return std::make_unique<ArrayJob>(session_, job, std::move(first), std::move(fresh), framework_,
                                     problem_, contest_, comparison_.stream_advice);

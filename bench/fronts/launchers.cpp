@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <ostream>
 #include <set>
 
 #include "fronts/arrays.hpp"
@@ -127,9 +126,9 @@ CompareResults detail::compare_launchers(const CompareSettings& settings,
       .stream_advice =
           "Queue all work on the stream that it is given, or leave that parameter out "
           "and use the default stream",
-      .advice = {
-          {Cause::changed_input, "If that is meant, declare it with in_out() or scratch()"},
-          {Cause::unwritten, "If it is meant to be written in part, declare it with in_out()"}}};
+      .advice = {{Cause::changed_input, "If that is meant, declare it with in_out() or scratch()"},
+                 {Cause::unwritten,
+                  "If it is meant to be added to or written in part, declare it with in_out()"}}};
   for (const std::string& path : settings.paths) {
     if (std::ranges::count(comparison.paths, path) == 0) comparison.paths.push_back(path);
   }

@@ -21,7 +21,6 @@ std::string names_text(const Arrays& arrays) {
 }
 
 std::string shapes_text(const Arrays& arrays) {
-  if (arrays.empty()) return "no array";
   std::vector<std::string> shapes;
   for (const Array& array : arrays) {
     shapes.push_back(fmt::format("({})", fmt::join(array.extents(), ", ")));
@@ -52,8 +51,7 @@ std::optional<Array> zeroed(const Array& output) {
 
 ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
     : problem_(&problem), inputs_(std::move(inputs)) {
-  const Arrays returned =
-      problem.task().reference(problem.arguments_for(inputs_), Precision::as_given);
+  const Arrays returned = problem.run_reference(inputs_);
   for (const Array& output : returned) returned_in_.push_back(output.memory);
   given_ = problem.kept(returned);
   if (given_.empty()) {
@@ -78,12 +76,14 @@ void ArrayAnswer::require_sound_check() {
   // A random reference would show so much error of its own that anything passed.
   const int bits = std::min(bits_of_data(problem_->task().inputs()), bits_of_data(given_));
   const double more_than_atomics_differ = is_short(bits) ? 1.0 / 16 : 1.0 / 128;
-  if (derives_tolerance() && !problem_->task().has_one_precision &&
-      differs_on(inputs_, more_than_atomics_differ)) {
-    throw UsageError(
-        "the reference gives another answer each time, so no tolerance can be derived from it. "
-        "Seed it and the variants alike, or give a check of your own");
-  }
+  if (!derives_tolerance() || !differs_on(inputs_, more_than_atomics_differ)) return;
+  // Each copy of an array has other values in its guard bands.
+  const char* remedy = problem_->task().has_one_precision
+                           ? "It may read past the end of an array that is declared too small"
+                           : "Seed it and the variants alike, or give a check of your own";
+  throw UsageError(fmt::format(
+      "the reference gives another answer each time, so no tolerance can be derived from it. {}",
+      remedy));
 }
 
 void ArrayAnswer::require_sound_own_check() const {
@@ -148,15 +148,15 @@ Yardstick& ArrayAnswer::yardstick() {
 }
 
 Arrays ArrayAnswer::like_answer(Arrays got) const {
-  const bool has_same_names = std::ranges::equal(got, given_, {}, &Array::name, &Array::name);
-  if (!has_same_names || !same_shapes(got, given_)) {
-    std::string message =
-        fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_));
-    if (!has_same_names && !got.empty()) {
-      message += fmt::format(". Its outputs are {}, and the reference's {}", names_text(got),
-                             names_text(given_));
-    }
-    throw WrongResult(message, Cause::wrong_shape);
+  if (!std::ranges::equal(got, given_, {}, &Array::name, &Array::name)) {
+    throw WrongResult(fmt::format("its outputs are {}, and the reference's are {}", names_text(got),
+                                  names_text(given_)),
+                      Cause::wrong_shape);
+  }
+  if (!same_shapes(got, given_)) {
+    throw WrongResult(
+        fmt::format("it returned {}, and the reference {}", shapes_text(got), shapes_text(given_)),
+        Cause::wrong_shape);
   }
   const std::vector<Allowance> allowed = allowances();
   for (std::size_t i = 0; i < got.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "gpu/gpu_timer.hpp"
 #include "problem/array_answer.hpp"
 
 namespace warpgauge::bench {
@@ -178,13 +179,31 @@ Arrays ArrayProblem::writable_parts(std::size_t buffer, const RawViews& inputs) 
   return parts;
 }
 
-ArgumentCopies ArrayProblem::arguments_for(const RawViews& inputs) const {
+Buffers ArrayProblem::buffers_for_reference(const RawViews& inputs) const {
   Buffers copies(*memory_, task_.reference_memory, *this);
   copies.load(inputs);
-  copies.poison_outputs(0);
   copies.restore();
-  if (task_.is_on_gpu()) MemorySystem::settle(Memory::device);
-  return arguments_in(copies);
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (!buffers[i].is_read())
+      MemorySystem::fill(copies[i].memory(), copies[i].data(), copies[i].bytes(), 0);
+  }
+  return copies;
+}
+
+ArgumentCopies ArrayProblem::arguments_for(const RawViews& inputs) const {
+  return arguments_in(buffers_for_reference(inputs));
+}
+
+Arrays ArrayProblem::run_reference(const RawViews& inputs) const {
+  const Buffers copies = buffers_for_reference(inputs);
+  Arrays returned = task_.reference(arguments_in(copies), Precision::as_given);
+  if (task_.is_on_gpu()) drain_device();
+  std::vector<Guarded> guarded;
+  copies.list_guarded(guarded);
+  if (const std::optional<std::string> overrun = first_overrun(*memory_, guarded)) {
+    throw UsageError("the reference does not keep to the extents of " + *overrun);
+  }
+  return returned;
 }
 
 Arrays ArrayProblem::kept(const Arrays& returned) const {

@@ -66,6 +66,10 @@ class ArrayProblem final : public Problem {
   /// The array at that position, in the contents of a dataset.
   Array placed(std::size_t argument, const RawViews& inputs) const;
 
+  /// What the reference returns as it is given. If it writes outside an array, that is a
+  /// UsageError.
+  Arrays run_reference(const RawViews& inputs) const;
+
   /// Dense copies of what the reference returned, on the GPU if they can be judged there.
   Arrays kept(const Arrays& returned) const;
   /// Runs the reference on copies of its own, and keeps its outputs.
@@ -84,6 +88,7 @@ class ArrayProblem final : public Problem {
 
   void find_sources();
   void add_buffer(const Source& source);
+  Buffers buffers_for_reference(const RawViews& inputs) const;
   Role role_of(const Source& source) const;
 
   MemorySystem* memory_;

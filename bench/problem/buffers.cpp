@@ -73,6 +73,14 @@ void Buffers::restore() const {
   }
 }
 
+bool Buffers::hold_starting_values() const {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const Array now = flat_array(problem_->buffers[i], views_[i], buffers_[i].memory());
+    if (pristine_[i] && !same_contents({now}, {now.moved_to(loaded(i), now.memory)})) return false;
+  }
+  return true;
+}
+
 void Buffers::poison_outputs(unsigned char value) const {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (problem_->buffers[i].role == Role::output) buffers_[i].poison(value);

@@ -32,6 +32,8 @@ class Buffers {
   void load(const RawViews& inputs);
   /// Puts those starting values back.
   void restore() const;
+  /// Whether there is nothing to put back.
+  bool hold_starting_values() const;
   void poison_outputs(unsigned char value) const;
   /// Both of the above, queued on a stream. For device memory.
   void queue_reset(unsigned char poison, cudaStream_t stream) const;

@@ -56,7 +56,7 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
     relaxed.allowance.precision = &precision;
     if (!measure_errors(relaxed).passed()) continue;
     // Errors that are far from the typical ones of that precision have another cause.
-    if (errors.bits > precision.bits + 6) return {};
+    if (errors.bits > precision.bits + 6 || errors.bits < precision.bits - 1.5) return {};
     return fmt::format(
         ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. "
         "If that precision is meant, allow it with tolerance = \"{}\"",

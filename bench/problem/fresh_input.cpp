@@ -87,6 +87,19 @@ bool answers_differ_clearly(const Arrays& first, const Arrays& second) {
   return !same_shapes(first, second) || !std::ranges::equal(first, second, is_close);
 }
 
+/// Whether that array among the inputs lies in a buffer that is updated in place.
+bool is_updated(const Array& array, const Dataset& data) {
+  for (std::size_t i = 0; i < data.inputs().size(); ++i) {
+    const BufferSpec& spec = data.problem().buffers[i];
+    const std::byte* start = data.inputs()[i].data;
+    if (spec.role == Role::in_out && !std::less{}(array.data, start) &&
+        std::less{}(array.data, start + spec.bytes())) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool has_nan_in_answer(const Dataset& data) {
   return std::ranges::any_of(data.answer().outputs(), holds_nan);
 }
@@ -146,6 +159,24 @@ std::vector<Dataset> derive_fresh_datasets(const Dataset& first) {
   std::optional<Dataset> rough = try_change(first, change, Demand::another_output);
   if (rough && !have_same_answer(*rough, first)) found.push_back(std::move(*rough));
   return found;
+}
+
+std::optional<Dataset> with_zeros_filled(const Dataset& first) {
+  const Problem& problem = first.problem();
+  if (std::ranges::count(problem.buffers, Role::in_out, &BufferSpec::role) == 0)
+    return std::nullopt;
+  const Arrays arrays = problem.input_arrays(first.inputs());
+  const auto fill = [&](std::size_t position, const Array& array) {
+    constexpr std::int64_t fewest = 8;  // A shorter one may count steps.
+    if (!array.element.is_floating() || array.size() < fewest ||
+        !is_updated(arrays[position], first))
+      return;
+    const ValueRange range = finite_range(array);
+    if (range.low != 0 || range.high != 0) return;
+    replace_zeros(array, 0.375);
+    nudge(array, {.step = 0.25, .seed = position});
+  };
+  return try_change(first, fill, Demand::right_if_unrelated);
 }
 
 std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const Dataset& fresh) {

@@ -16,6 +16,10 @@ bool have_same_answer(const Dataset& first, const Dataset& second);
 /// any has another answer, the last one does.
 std::vector<Dataset> derive_fresh_datasets(const Dataset& first);
 
+/// The input with positive values in each array of zeros that is updated in place, since zeros hide
+/// the difference between adding and overwriting. Nothing if there is no such array.
+std::optional<Dataset> with_zeros_filled(const Dataset& first);
+
 /// `fresh`, but with the first values in each array that the reference ignores. Nothing if there is
 /// no such array.
 std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const Dataset& fresh);

@@ -48,7 +48,8 @@ Array with_scalar_narrowed(const Array& got, const Array& wanted) {
 
 void require_fit_type(const Array& got, const Array& wanted, const ArrayTask& task,
                       const Allowance& allowance) {
-  if (is_fit(got.element, wanted.element, task, allowance)) return;
+  // Compiled code has no choice of types: its caller has declared them.
+  if (task.has_one_precision || is_fit(got.element, wanted.element, task, allowance)) return;
   throw WrongResult(fmt::format("{} is {}, and the reference's is {}. If that is meant, have the "
                                 "reference return that type",
                                 got.name, got.element.name(), wanted.element.name()),

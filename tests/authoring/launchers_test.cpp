@@ -106,6 +106,24 @@ TEST(Launchers, TheReferenceMayTakeFewerArgumentsAndWiderFloats) {
   EXPECT_FALSE(with_factor(2.05F));
 }
 
+TEST(Launchers, AnOutputMayBeShorterThanTheInputs) {
+  const auto narrowing = [](__nv_bfloat16* y, const float* x, int n) {
+    for (int i = 0; i < n; ++i) y[i] = __nv_bfloat16(2 * x[i]);
+  };
+  EXPECT_TRUE(
+      compare(on_cpu, {{"mine", narrowing}}, twice, out<__nv_bfloat16>(999), in<float>(999), 999));
+}
+
+TEST(Launchers, TheReferenceFindsZerosInItsOutputsAndMayHaveNoInput) {
+  const auto adding = [](int* y, int n) {
+    for (int i = 0; i < n; ++i) y[i] += i;
+  };
+  const auto counting = [](int* y, int n) { std::iota(y, y + n, 0); };
+  const CompareResults results =
+      compare(on_cpu, {{"counting", counting}, {"adding", adding}}, adding, out<int>(99), 99);
+  EXPECT_THAT(timed(results), ElementsAre("counting"));
+}
+
 TEST(Launchers, GeneratedValuesKeepToTheirRange) {
   const auto ends = [](int* found, const int* values, int n) {
     found[0] = *std::min_element(values, values + n);
@@ -193,6 +211,9 @@ TEST(Launchers, BadArgumentsAreRefusedByName) {
   EXPECT_THAT(with(on_cpu, y, in<float>(4).between(1, 0)), refused("from low to high"));
   EXPECT_THAT(with(on_cpu, in<float>(4), in(values)), refused("no argument is out()"));
   EXPECT_THAT(with(on_cpu, in_out(values), in(values)), refused("overlaps argument 2"));
+  EXPECT_THAT(with(on_cpu, y, in<float>(3)), refused("declared too small"));
+  EXPECT_THAT(with(on_cpu, out<float>(3), in(values)),
+              refused("the reference does not keep to the extents of argument 1"));
   EXPECT_THAT(with({.paths = {"pined"}}, y, in(values)), refused("pinned"));
   EXPECT_THAT(with({.paths = {"cpu", "device"}}, y, in(values)), refused("stands alone"));
   EXPECT_THAT([&] { compare(on_cpu, {{"a", twice}, {"a", twice}}, twice, y, in(values), 4); },

@@ -136,6 +136,17 @@ def test_modules_have_their_parameters_gradients_checked(device):
     assert linear.weight.grad is None
 
 
+def test_weights_are_found_inside_a_lambda(device):
+    linear = torch.nn.Linear(32, 8, device=device)
+    right, wrong = Affine(linear), Affine(linear, detaches=True)
+    inputs = (torch.randn(16, 32, device=device, requires_grad=True),)
+    passes(lambda x: right(x), inputs, linear, backward=True)
+    message = diagnosis(
+        lambda x: wrong(x), right, inputs, reference=lambda x: linear(x), backward=True
+    )
+    assert "of shape (8,)" in message
+
+
 def test_a_module_with_other_weights_is_told_so(device):
     ours, theirs = (torch.nn.Linear(32, 8, device=device) for _ in "ab")
     assert "load_state_dict" in diagnosis(ours, theirs, (torch.randn(16, 32, device=device),))
@@ -179,6 +190,21 @@ def test_every_launch_mode_and_path_takes_such_functions(device, launch):
         results = warpgauge.compare(variants, inputs, right, launch=launch, paths=paths, **options)
         assert [row["variant"] for row in results.rows] == ["right"] * len(paths), results
         assert [row["variant"] for row in results.failures] == ["wrong"] * len(paths), results
+
+
+def test_a_batch_is_flagged_only_if_a_call_changes_its_input(device):
+    if device == "cpu":
+        pytest.skip("the CPU has no batches")
+    variants = {"plain": gated, "overwrites": fused(overwrites=True)}
+    results = warpgauge.compare(
+        variants,
+        leaves(device),
+        lambda a, b: gated(a.cpu().double(), b.cpu().double()),
+        backward=True,
+        mutates=(0, 1),
+        launch="graph",
+    )
+    assert ["in-place-repeated" in row["flags"] for row in results.rows] == [False, True], results
 
 
 def test_work_in_place_on_another_stream_is_caught(device):

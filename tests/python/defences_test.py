@@ -140,10 +140,10 @@ def test_a_variant_must_be_right_on_every_checked_call(is_right: Any, words: str
             lambda x: softmax(x).T,
             "of shape (100, 64), and the reference an array of shape (64, 100)",
         ),
-        (lambda x: (softmax(x), x), "it returned arrays of shape (64, 100) and (64, 100)"),
+        (lambda x: (softmax(x), x), "its outputs are [output 1, output 2]"),
         (lambda x: softmax(x).astype(np.float16), "output is f16, and the reference's is f32"),
         (lambda x: softmax(x) * np.nan, "got nan"),
-        (lambda x: None, "it returned no array"),
+        (lambda x: None, "its outputs are []"),
         (lambda x: x.astype(str), "BufferError"),
         (
             lambda x: x[64],

@@ -77,6 +77,17 @@ def test_a_cache_write_keeps_the_rest_and_may_advance_its_position():
     assert "argument 1" in diagnosis(one_late, write, (x, np.zeros(1, int), y[0]))
 
 
+def test_zeros_do_not_hide_the_difference_between_adding_and_overwriting():
+    def write(cache, rows):
+        cache[3:5] = rows
+
+    def add(cache, rows):
+        cache[3:5] += rows
+
+    assert "on fresh input" in diagnosis(np.copyto, add_to, (0 * x, y))
+    assert "on fresh input" in diagnosis(add, write, (np.zeros_like(x), y[:2]))
+
+
 def test_mutates_names_what_a_variant_may_overwrite():
     def consuming(a, *, b):
         b += a
@@ -136,7 +147,7 @@ def test_dicts_are_matched_by_their_keys():
 def test_none_stands_for_no_output():
     passes(lambda a: (-a, None, None), (x,), np.negative)
     message = diagnosis(lambda a: (None, -a), lambda a: (-a, None), (x,))
-    assert "Its outputs are [output 2], and the reference's [output]" in message
+    assert "its outputs are [output 2], and the reference's are [output]" in message
 
 
 def test_keywords_reach_a_check_and_the_amounts():

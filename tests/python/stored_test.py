@@ -76,7 +76,7 @@ def test_joined_variants_are_ranked_together():
 
 def test_the_gate_fails_a_slow_down_and_a_new_failure(runs):
     old, slow = map(Results.load, runs)
-    assert old.gate(slow, paths=["cpu"])
+    assert old.gate(slow, paths="cpu")
     assert slow.gate(old, paths=["cpu"], threshold=2000)
     with pytest.raises(AssertionError, match="slower"):
         slow.gate(old, paths=["cpu"]).assert_passed()

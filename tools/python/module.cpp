@@ -63,7 +63,8 @@ class PythonComparison : public ArrayComparison {
     device = gpu;
     stream_advice = "Queue all work on the current stream, or join it with an event";
     advice[Cause::changed_input] =
-        "If it may overwrite that argument, name it in `mutates`. If that is its output, have the "
+        "If it may overwrite that argument, name it in `mutates`, whose positions count from 0. If "
+        "that is its output, have the "
         "reference change it too";
     // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
     poll = [] {
@@ -189,6 +190,12 @@ std::uintptr_t new_stream(int device) {
   return std::bit_cast<std::uintptr_t>(stream);
 }
 
+/// A fault is left for the comparison to report.
+void wait_for_gpu(int device) {
+  if (cudaSetDevice(device) != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess)
+    cudaGetLastError();
+}
+
 void bind_comparison(nb::module_& module) {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     try {
@@ -226,6 +233,7 @@ void bind_comparison(nb::module_& module) {
            nb::arg().none(), nb::arg())
       .def("run", &PythonComparison::run);
   module.def("new_stream", new_stream);
+  module.def("wait_for_gpu", wait_for_gpu, nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace

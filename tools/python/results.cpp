@@ -9,6 +9,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "warpgauge/core/figures.hpp"
@@ -35,6 +36,7 @@ std::optional<double> if_known(double value) {
 nb::dict to_dict(const core::CaseId& id) {
   const core::Value* launch = core::find(id.conditions, "launch");
   nb::dict fields;
+  fields["workload"] = id.workload;
   fields["variant"] = id.variant;
   fields["input"] = id.input;
   for (const auto& [name, value] : id.params) {
@@ -163,11 +165,17 @@ void assert_passed(const Results& results) {
   fail_assertion(message);
 }
 
-using Names = std::vector<std::string>;
+using Names = std::variant<std::vector<std::string>, std::string>;
+
+std::vector<std::string> listed(const Names& names) {
+  const auto* one = std::get_if<std::string>(&names);
+  return one != nullptr ? std::vector{*one} : std::get<0>(names);
+}
 
 reports::Comparison gate(const Results& results, const Results& baseline, double threshold,
                          const Names& workloads, const Names& variants, const Names& paths) {
-  return reports::compare_results(baseline, results, {threshold, workloads, variants, paths});
+  return reports::compare_results(baseline, results,
+                                  {threshold, listed(workloads), listed(variants), listed(paths)});
 }
 
 void bind_gate(nb::module_& module) {

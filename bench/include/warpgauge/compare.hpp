@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <iosfwd>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <utility>

@@ -32,7 +32,7 @@ class BatchedPath final : public Path {
     const int copies_used = std::min(copies_.count(), size.lead_in + size.timed - 1);
     for (const Role role : {Role::in_out, Role::scratch}) copies_.fill(role, copies_used);
     Sample sample = time_batch(*variant().batch, cold);
-    if (!in_place_ || cold_) return sample;
+    if (!variant().lone_call) return sample;
     // Each call has worked on its predecessor's output, so one more, alone, gives the answer.
     caller().restore();
     time_batch(*variant().lone_call, false);
@@ -71,6 +71,14 @@ class BatchedPath final : public Path {
     return {fitting_lead_in, std::min(timed, copies_.count() + 1 - fitting_lead_in)};
   }
 
+  /// A variant need not overwrite all that it may.
+  bool leaves_buffers_alone() {
+    time_one_call(false);
+    const bool is_unchanged = caller().hold_starting_values();
+    caller().restore();
+    return is_unchanged;
+  }
+
   void prepare_batches() {
     const BatchSize size = choose_size();
     copies_.fill(Role::input, copies_.count());
@@ -79,7 +87,7 @@ class BatchedPath final : public Path {
       call_on(on_copy ? copies_.views(number % copies_.count()) : caller().views());
     };
     variant().batch = prepare_batch(setup().launch, size, queue_call);
-    if (!in_place_ || cold_) return;
+    if (!in_place_ || cold_ || leaves_buffers_alone()) return;
     variant().lone_call =
         prepare_batch(setup().launch, {}, [this](int /*number*/) { call_on(caller().views()); });
   }

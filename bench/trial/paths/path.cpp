@@ -64,6 +64,9 @@ void Path::use(VariantInUse& variant) {
     // A variant must not inherit the window of persisting lines that a rival set on the stream.
     if (is_another && lane.own_stream) clear_access_policy(lane.stream);
   }
+  if (is_another && setup_.kind.on_gpu && variant.entry.options.default_stream) {
+    clear_access_policy(cudaStreamLegacy);
+  }
   variant_ = &variant;
   while (variant.scratch.size() < lanes_.size()) {
     const PathLane& lane = lanes_[variant.scratch.size()];
@@ -94,9 +97,10 @@ std::shared_ptr<Returned> Path::call_on_gpu(int lane, const RawViews& views, Ran
   // A pipeline's copies stay on the lane's stream, so the two streams take turns.
   const auto hand_over = [&](cudaStream_t from, cudaStream_t to) {
     if (from == to || !lanes_[lane].working) return;
-    const Event done(cudaEventDisableTiming);
-    done.record(from);
-    done.hold(to);
+    std::optional<Event>& done = lanes_[lane].handed_over;
+    if (!done) done.emplace(cudaEventDisableTiming);
+    done->record(from);
+    done->hold(to);
   };
   Context<Device> context(items, arena, used, setup_.session.gpu(), &variant_->tuning);
   hand_over(of_lane, used);

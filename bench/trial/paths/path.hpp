@@ -21,6 +21,7 @@ struct PathLane {
   cudaStream_t stream = nullptr;
   std::optional<Stream> own_stream;  // none on the CPU, or if the stream is a framework's
   std::optional<Buffers> working;    // none if the variant works on the caller's buffers
+  std::optional<Event> handed_over;  // between its stream and the default one
   Range last_items;
 };
 

@@ -45,7 +45,7 @@ def compare(
     name: str = "compare",
     tolerance: OneTolerance | Sequence[OneTolerance] = None,
     check: Callable[..., Any] | None = None,
-    paths: GpuPath | Sequence[GpuPath] = "device",
+    paths: GpuPath | Literal["cpu"] | Sequence[GpuPath] = "device",
     launch: Literal["single", "stream", "graph"] = "single",
     cache: Literal["cold", "warm"] | None = None,
     bytes: Amount | None = None,
@@ -143,6 +143,8 @@ def _path_names(paths: str | Sequence[str], device: int | None) -> list[str]:
     names = list(dict.fromkeys([paths] if isinstance(paths, str) else paths))
     if not names:
         raise ValueError("paths is empty")
+    if names == ["cpu"] and device is None:
+        return names
     for name in names:
         _require_choice("paths", name, get_args(GpuPath))
         if name != "device" and device is None:

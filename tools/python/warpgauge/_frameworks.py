@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, Protocol, cast
 
-from warpgauge._native import Allocator, new_stream
+from warpgauge._native import Allocator, new_stream, wait_for_gpu
 
 
 class Framework(Protocol):
@@ -159,4 +159,7 @@ def shared_stream(device: int, handle: int | None, captures: bool) -> Iterator[i
         for framework in frameworks:
             if framework.current_stream() != handle:
                 stack.enter_context(framework.using_stream(handle))
+        # The caller's own work may be on another stream, before and afterwards.
+        wait_for_gpu(device)
+        stack.callback(wait_for_gpu, device)
         yield handle

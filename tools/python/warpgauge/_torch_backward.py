@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from warpgauge import _outputs
-from warpgauge._arguments import Args, Copies, arrays_in, name_of
+from warpgauge._arguments import Args, Copies, name_of
 from warpgauge._binding import Differentiated, Function
 from warpgauge._torch_modules import counterparts, parameters_of
 
@@ -43,50 +43,107 @@ def _forward(function: Callable[..., Any], copies: Copies) -> tuple[Any, dict[st
         return copies.map(from_leaf).passed_to(function), leaves
 
 
-def _gradients(
-    returned: Any, upstream: Mapping[str, Any], leaves: Mapping[str, Any]
+def _weights_behind(outputs: Mapping[str, Any], arguments: Iterable[Any]) -> list[Any]:
+    """The other leaves that the outputs depend on, such as the parameters of modules."""
+    waiting = [output.grad_fn for output in outputs.values() if _needs_gradient(output)]
+    seen = set()
+    leaves = []
+    while waiting:
+        node = waiting.pop()
+        if node is None or node in seen:
+            continue
+        seen.add(node)
+        if hasattr(node, "variable"):
+            leaves.append(node.variable)
+        waiting += [earlier for earlier, _ in reversed(node.next_functions)]
+    known = {id(argument) for argument in arguments}
+    return [leaf for leaf in leaves if id(leaf) not in known]
+
+
+def _named(weights: list[Any], reference: object, values: Args) -> dict[str, Any]:
+    """In the order of the modules that hold them, and under those modules' names for them."""
+    known = list(parameters_of(reference).items())
+    for key, value in values.by_key().items():
+        known += [(f"{name_of(key)}.{name}", each) for name, each in parameters_of(value).items()]
+    known += [
+        (f"weight {i + 1}, of shape {tuple(each.shape)}", each) for i, each in enumerate(weights)
+    ]
+    left = {id(each) for each in weights}
+    named = {}
+    for name, each in known:
+        if id(each) in left:
+            left.remove(id(each))
+            named[name] = each
+    return named
+
+
+def _matched(
+    theirs: Mapping[str, Any], ours: list[Any], by_name: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """None stands for a leaf that no output depends on. Nothing is added to any `grad`."""
-    outputs = _outputs.by_name(returned, "it")
-    names = [name for name in upstream if _needs_gradient(outputs.get(name))]
-    if not names:
-        raise ValueError(f"{' or '.join(upstream)} must be a tensor that has a backward pass")
-    found = torch.autograd.grad(
-        [outputs[name] for name in names],
-        list(leaves.values()),
-        [upstream[name].to(outputs[name]) for name in names],
-        allow_unused=True,
-    )
-    return dict(zip(leaves, found, strict=True))
+    """Our weight for each of theirs: the same one, its namesake, or one of equal values."""
+    shared = {id(each) for each in ours} & {id(each) for each in theirs.values()}
+    left = [each for each in ours if id(each) not in shared]
+
+    def own(name: str, weight: Any) -> Any:
+        if id(weight) in shared:
+            return weight
+        if name in by_name:
+            return by_name[name]
+        equal = (i for i, each in enumerate(left) if torch.equal(each, weight.to(each)))
+        position = next(equal, None)
+        return weight if position is None else left.pop(position)
+
+    return {name: own(name, weight) for name, weight in theirs.items()}
 
 
-def _both_passes(
-    function: Callable[..., Any], weights: Mapping[str, Any], copies: Copies
-) -> Differentiated:
-    returned, leaves = _forward(function, copies)
-    leaves.update(weights)
-    found = _gradients(returned, copies.upstream, leaves)
+class _BothPasses:
+    """A function's forward and backward pass. Nothing is added to any `grad`."""
 
-    def gradients() -> dict[str, Any]:
-        return {
-            f"gradient of {name}": torch.zeros_like(leaves[name]) if each is None else each
-            for name, each in found.items()
-        }
+    def __init__(
+        self, function: Callable[..., Any], weights: Mapping[str, Any], by_name: Mapping[str, Any]
+    ) -> None:
+        """`weights` are the reference's, and `by_name` has those of ours that are known."""
+        self._function = function
+        self._match = partial(_matched, weights, by_name=by_name)
+        self._weights: dict[str, Any] | None = None
 
-    return Differentiated(returned, gradients)
+    def __call__(self, copies: Copies) -> Differentiated:
+        returned, leaves = _forward(self._function, copies)
+        outputs = _outputs.by_name(returned, "it")
+        names = [name for name in copies.upstream if _needs_gradient(outputs.get(name))]
+        if not names:
+            raise ValueError(
+                f"{' or '.join(copies.upstream)} must be a tensor that has a backward pass"
+            )
+        if self._weights is None:
+            self._weights = self._match(_weights_behind(outputs, leaves.values()))
+        leaves.update(self._weights)
+        found = torch.autograd.grad(
+            [outputs[name] for name in names],
+            list(leaves.values()),
+            [copies.upstream[name].to(outputs[name]) for name in names],
+            allow_unused=True,
+        )
+
+        def gradients() -> dict[str, Any]:
+            return {
+                f"gradient of {name}": torch.zeros_like(leaf) if each is None else each
+                for (name, leaf), each in zip(leaves.items(), found, strict=True)
+            }
+
+        return Differentiated(returned, gradients)
 
 
-def _both_passes_of_reference(
-    reference: Callable[..., Any], weights: Mapping[str, Any], copies: Copies
-) -> Differentiated:
-    """Whatever it does to the upstream gradient is no output."""
+def _on_spare_upstream(both_passes: _BothPasses, copies: Copies) -> Differentiated:
+    """Whatever the reference does to the upstream gradient is no output."""
     spare = {name: gradient.clone() for name, gradient in copies.upstream.items()}
-    return _both_passes(reference, weights, copies._replace(upstream=spare))
+    return both_passes(copies._replace(upstream=spare))
 
 
 def _upstream_for(outputs: Mapping[str, Any], leaves: Iterable[Any]) -> dict[str, Any]:
     """Its values fit the leaves' type, which is the variants' if the reference has widened."""
-    narrow = max(leaves, key=lambda leaf: leaf.dim()).dtype
+    data = max(leaves, key=lambda leaf: leaf.dim())
+    narrow = data.dtype
     upstream: dict[str, Any] = {}
     for name, output in outputs.items():
         if not _needs_gradient(output):
@@ -98,56 +155,34 @@ def _upstream_for(outputs: Mapping[str, Any], leaves: Iterable[Any]) -> dict[str
         )
         if narrow.is_floating_point and gradient.is_floating_point():
             gradient = gradient.to(narrow).to(gradient.dtype)
-        upstream[name] = gradient
+        upstream[name] = gradient.to(data.device)
     return upstream
 
 
-def _weights_in_reach(
-    reference: Callable[..., Any], variants: Iterable[Callable[..., Any]], values: Args
-) -> dict[str, Any]:
-    """The parameters of every module that the reference might use, each once."""
-    named = list(parameters_of(reference).items())
-    for key, value in values.by_key().items():
-        named += [(f"{name_of(key)}.{name}", each) for name, each in parameters_of(value).items()]
-    for variant in variants if not parameters_of(reference) else ():
-        named += parameters_of(variant).items()
-    weights: dict[str, Any] = {}
-    for name, each in named:
-        if each.requires_grad and all(each is not other for other in weights.values()):
-            weights.setdefault(name, each)
-    return weights
+def _spare(array: Any, _name: str) -> Any:
+    if not isinstance(array, torch.Tensor):
+        return copy.copy(array)
+    return array.detach().clone().requires_grad_(array.requires_grad)
 
 
 def with_backward(
     reference: Callable[..., Any], variants: Mapping[str, Callable[..., Any]], values: Args
 ) -> tuple[dict[str, Any], Function, dict[str, Function]]:
     """Returns the upstream gradients, and the functions with their backward passes."""
-    weights = _weights_in_reach(reference, variants.values(), values)
-    if not weights and not any(map(_needs_gradient, arrays_in(values.by_key()))):
-        raise ValueError("backward=True needs an argument or a parameter with requires_grad")
-
-    def spare(array: Any, _name: str) -> Any:
-        if not isinstance(array, torch.Tensor):
-            return copy.copy(array)
-        return array.detach().clone().requires_grad_(array.requires_grad)
-
-    returned, leaves = _forward(
-        reference, Copies(values.positional, values.keywords, {}, {}).map(spare)
-    )
-    leaves.update(weights)
-    upstream = _upstream_for(_outputs.by_name(returned, "the reference"), leaves.values())
-    if not upstream:
-        raise ValueError("backward=True needs a reference that returns a tensor with a gradient")
-    found = _gradients(returned, {name: each.clone() for name, each in upstream.items()}, leaves)
-    weights = {name: each for name, each in weights.items() if found[name] is not None}
-
-    def function_of(variant: Callable[..., Any]) -> Function:
-        own = counterparts(variant, reference)
-        its_weights = {name: own.get(name, each) for name, each in weights.items()}
-        return Function(variant, partial(_both_passes, variant, its_weights))
-
+    spares = Copies(values.positional, values.keywords, {}, {}).map(_spare)
+    returned, leaves = _forward(reference, spares)
+    outputs = _outputs.by_name(returned, "the reference")
+    if not any(map(_needs_gradient, outputs.values())):
+        raise ValueError(
+            "backward=True needs a reference that returns a tensor with a gradient, and so an "
+            "argument or a parameter with requires_grad"
+        )
+    weights = _named(_weights_behind(outputs, leaves.values()), reference, values)
     return (
-        upstream,
-        Function(reference, partial(_both_passes_of_reference, reference, weights)),
-        {name: function_of(variant) for name, variant in variants.items()},
+        _upstream_for(outputs, [*leaves.values(), *weights.values()]),
+        Function(reference, partial(_on_spare_upstream, _BothPasses(reference, weights, weights))),
+        {
+            name: Function(variant, _BothPasses(variant, weights, counterparts(variant, reference)))
+            for name, variant in variants.items()
+        },
     )
