@@ -22,6 +22,7 @@ const CompareSettings on_cpu{.paths = {"cpu"}};
 
 std::vector<std::string> timed(const core::Results& results) {
   std::vector<std::string> names;
+  names.reserve(results.rows.size());
   for (const core::Row& row : results.rows) names.push_back(row.id.variant);
   return names;
 }
@@ -196,8 +197,8 @@ TEST(Launchers, AReferenceThatIsTooCoarseToJudgeIsNamed) {
 
 TEST(Launchers, BadArgumentsAreRefusedByName) {
   const auto refused = [](const char* text) { return ThrowsMessage<UsageError>(HasSubstr(text)); };
-  const auto with = [](const CompareSettings& settings, ArrayArgument<float> y,
-                       ArrayArgument<float> x) {
+  const auto with = [](const CompareSettings& settings, const ArrayArgument<float>& y,
+                       const ArrayArgument<float>& x) {
     return [=] { compare(settings, {{"mine", twice}}, twice, y, x, 4); };
   };
   const std::vector<float> values(4);

@@ -84,7 +84,7 @@ struct Passing {
                     std::is_same_v<Pointee, char>,
                 "wrap each array in in(), out(), in_out() or scratch()");
   using Type = std::decay_t<const Argument>;
-  static const Argument& from(const Argument& value, void* /*copy*/) { return value; }
+  static const Argument& from(const Argument* value, void* /*copy*/) { return *value; }
   static void list(const Argument& /*value*/, std::size_t /*position*/,
                    std::vector<DeclaredArray>& /*arrays*/) {}
 };
@@ -93,7 +93,7 @@ template <class T, class Wide>
 struct Passing<ArrayArgument<T>, Wide> {
   using Element = std::conditional_t<!std::is_integral_v<T> && sizeof(T) < sizeof(Wide), Wide, T>;
   using Type = Element*;
-  static Type from(const ArrayArgument<T>& /*array*/, void* copy) {
+  static Type from(const ArrayArgument<T>* /*array*/, void* copy) {
     return static_cast<Type>(copy);
   }
   static void list(const ArrayArgument<T>& array, std::size_t position,
@@ -142,7 +142,7 @@ void erase_reference(ErasedContest& contest, Reference& reference,
         all);
     contest.reference = [&reference, all](std::span<void* const> copies, CUstream_st* /*stream*/) {
       reference(Passing<std::tuple_element_t<Positions, Types>, Wide>::from(
-          std::get<Positions>(all), copies[Positions])...);
+          std::addressof(std::get<Positions>(all)), copies[Positions])...);
     };
   } else if constexpr (!std::is_same_v<Wide, double>) {
     using Wider = std::conditional_t<std::is_same_v<Wide, Unwidened>, float, double>;
@@ -166,7 +166,9 @@ ErasedContest erase_types(const Launchers& launchers, Reference& reference,
   [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
     for (const auto& launcher : launchers) {
       const auto call = [&](std::span<void* const> copies, CUstream_st* stream) {
-        launcher.call(Passing<Arguments, Unwidened>::from(arguments, copies[Positions])..., stream);
+        launcher.call(
+            Passing<Arguments, Unwidened>::from(std::addressof(arguments), copies[Positions])...,
+            stream);
       };
       contest.launchers.push_back({launcher.name, launcher.options, call});
     }
