@@ -61,13 +61,18 @@ void GpuTimer::queue_flush(cudaStream_t stream) {
 double GpuTimer::seconds_left_running(cudaStream_t stream, double head_start_seconds,
                                       const std::function<void()>& queue_work) {
   const StreamBarrier all_streams;
+  const Stopwatch watch;
   queue_spin(head_start_seconds, nullptr, stream);
   queue_work();
+  const double before_joining = watch.seconds();
   start_.record(stream);
   all_streams.queue(stream);
   stop_.record(stream);
+  const double after_joining = watch.seconds();
   drain_device();
-  return stop_.seconds_since(start_);
+  // Work that waits for the GPU uses up the head start, and the events then time the host too.
+  const double of_host = after_joining > head_start_seconds ? after_joining - before_joining : 0;
+  return std::max(0.0, stop_.seconds_since(start_) - of_host);
 }
 
 Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,

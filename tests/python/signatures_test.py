@@ -135,6 +135,21 @@ def test_lists_of_arrays_are_updated_with_a_derived_tolerance():
     assert "argument 1[0]" in wrong
 
 
+def test_a_scalar_may_be_taken_as_a_float32():
+    def average(squares, gradient, *, betas):
+        squares[:] = betas[1] * squares + (1 - betas[1]) * gradient**2
+
+    def in_float32(squares, gradient, *, betas):
+        average(squares, gradient, betas=np.float32(betas))
+
+    def off(squares, gradient, *, betas):
+        average(squares, gradient, betas=(0.9, 0.999001))
+
+    assert "argument 1" in diagnosis(
+        off, in_float32, Args(0 * x, y, betas=(0.9, 0.999)), reference=average
+    )
+
+
 def test_dicts_are_matched_by_their_keys():
     def parts(a):
         return {"half": a / 2, "more": [a + 1, None, {"sum": a.sum()}]}

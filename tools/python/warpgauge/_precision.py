@@ -4,6 +4,7 @@ A reference often widens its arguments itself, as with `x.double()`. In float32 
 it would show no error at all.
 """
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +38,13 @@ def _kept_narrow(value: Any) -> Any:
     return value.view(value.dtype, type("Narrow", (base,), {"astype": astype}))
 
 
+def _with_single_scalars(value: Any) -> Any:
+    """A kernel takes a Python float as a float32, which matters where it works out 1 - 0.999."""
+    if type(value) in (tuple, list):
+        return type(value)(map(_with_single_scalars, value))
+    return ctypes.c_float(value).value if type(value) is float else value
+
+
 def _in_double(reference: Callable[[Copies], Any], arguments: Copies) -> Any:
     def widened() -> Copies:
         return arguments.map(lambda array, _name: _cast(array, _WIDER))
@@ -58,6 +66,10 @@ def _in_float(reference: Callable[[Copies], Any], arguments: Copies) -> Any:
         return _kept_narrow(narrow)
 
     narrow = arguments.map(narrowed)
+    narrow = narrow._replace(
+        positional=_with_single_scalars(narrow.positional),
+        keywords={key: _with_single_scalars(each) for key, each in narrow.keywords.items()},
+    )
     with _frameworks.casting(_NARROWER):
         return reference(narrow)
 
