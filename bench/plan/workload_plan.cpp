@@ -118,6 +118,7 @@ class WorkloadPlanner {
       job.notes.push_back(missing + ", so it was generated.");
     }
 
+    const std::int64_t chunk_unit = chunk_unit_for(rivals, *problem);
     for (const core::PathKind& path : core::path_kinds) {
       if (!runs_on(path, proposal, *problem)) continue;
       if (selection_.paths.empty() && rereads_over_link(path, *problem)) {
@@ -131,7 +132,7 @@ class WorkloadPlanner {
         for (const core::Params& tuning : tunings(variant, selection_)) {
           job.cases.push_back(make_case(job, proposal, *problem, path, variant));
           job.cases.back().id.tuning = tuning;
-          if (path.takes_chunks()) job.cases.back().chunk_unit = chunk_unit_for(rivals, *problem);
+          if (path.takes_chunks()) job.cases.back().chunk_unit = chunk_unit;
         }
       }
     }

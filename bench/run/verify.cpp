@@ -49,18 +49,23 @@ CaseResult explained(const Registry& registry, const RunCase& run_case, CaseResu
   return failing;
 }
 
-/// Whether this variant has failed on this path for that cause, on any input.
-bool has_failed(const Preparation& prepared, const Case& chosen, Cause cause) {
+/// Whether this variant has had such a failure on this path, on any input.
+bool has_failure(const Preparation& prepared, const Case& chosen,
+                 const std::function<bool(const core::Failure&)>& counts) {
   return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
-    return failure.cause == cause_name(cause) && subject_of(failure.id) == subject_of(chosen.id);
+    return counts(failure) && subject_of(failure.id) == subject_of(chosen.id);
   });
 }
 
-/// The same for any cause but a precondition that it has not declared.
-bool is_wrong(const Preparation& prepared, const Case& chosen) {
-  return std::ranges::any_of(prepared.results.failures, [&](const core::Failure& failure) {
-    return !is_undeclared_limit(failure) && subject_of(failure.id) == subject_of(chosen.id);
+bool has_failed(const Preparation& prepared, const Case& chosen, Cause cause) {
+  return has_failure(prepared, chosen, [cause](const core::Failure& failure) {
+    return failure.cause == cause_name(cause);
   });
+}
+
+/// A precondition that it has not declared does not count.
+bool is_wrong(const Preparation& prepared, const Case& chosen) {
+  return has_failure(prepared, chosen, std::not_fn(is_undeclared_limit));
 }
 
 bool repeats_a_failure(const Preparation& prepared, const Job& job, const Case& chosen) {

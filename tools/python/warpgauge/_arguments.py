@@ -88,6 +88,11 @@ class Copies(NamedTuple):
     written: dict[str, Any]
     """The arguments that are outputs, by their names."""
 
+    @classmethod
+    def of(cls, values: Args, upstream: dict[str, Any] | None = None) -> "Copies":
+        """The caller's own arrays, of which none is known to be written yet."""
+        return cls(values.positional, values.keywords, upstream or {}, {})
+
     def map(self, change: Callable[[Any, str], Any]) -> "Copies":
         """The same with `change(array, name)` for each array, which is called once for each."""
         changed: dict[int, Any] = {}

@@ -75,8 +75,12 @@ def _on_gpu() -> list[GpuFramework]:
 Settings = list[Any] | None
 
 
+def _if_torch(name: str) -> Any:
+    return _adapter(name) if sys.modules.get("torch") is not None else None
+
+
 def _torch_precision() -> Any:
-    return _adapter("torch_precision") if sys.modules.get("torch") is not None else None
+    return _if_torch("torch_precision")
 
 
 def switches() -> Settings:
@@ -102,16 +106,14 @@ def casting(types: dict[str, str]) -> AbstractContextManager[Any]:
 
 def keeping_buffers(values: Iterable[object]) -> AbstractContextManager[Any]:
     """Gives the modules among them their buffers back, such as a batch norm's statistics."""
-    if sys.modules.get("torch") is None:
-        return nullcontext()
-    return cast(AbstractContextManager[Any], _adapter("torch_modules").keeping_buffers(values))
+    adapter = _if_torch("torch_modules")
+    return nullcontext() if adapter is None else adapter.keeping_buffers(values)
 
 
 def remark_on_weights(variant: object, reference: object) -> str:
     """What to say of a wrong variant, if it is a module with other weights than the reference."""
-    if sys.modules.get("torch") is None:
-        return ""
-    return str(_adapter("torch_modules").remark_on_weights(variant, reference))
+    adapter = _if_torch("torch_modules")
+    return "" if adapter is None else str(adapter.remark_on_weights(variant, reference))
 
 
 def owner_of(value: object) -> Framework | None:

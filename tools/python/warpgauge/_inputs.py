@@ -10,10 +10,6 @@ Values = tuple[Any, ...] | Args
 Key = int | str
 
 
-def _originals(values: Args, upstream: dict[str, Any]) -> Copies:
-    return Copies(values.positional, values.keywords, upstream, {})
-
-
 def checked_args(what: str, given: object) -> Args:
     if not isinstance(given, tuple | Args):
         raise TypeError(
@@ -21,13 +17,13 @@ def checked_args(what: str, given: object) -> Args:
             f"not {type(given).__name__}"
         )
     values = given if isinstance(given, Args) else Args(*given)
-    if not Arguments(_originals(values, {})).exported():
+    if not Arguments(Copies.of(values)).exported():
         raise ValueError(f"{what} has no array that DLPack can carry among its arguments")
     return values
 
 
 def only_gpu(inputs: Iterable[Args]) -> int | None:
-    gpus = {gpu for values in inputs for gpu in Arguments(_originals(values, {})).gpus()}
+    gpus = {gpu for values in inputs for gpu in Arguments(Copies.of(values)).gpus()}
     if len(gpus) > 1:
         raise ValueError(f"the inputs must be on one GPU, but are on {sorted(gpus)}")
     return min(gpus, default=None)
@@ -57,7 +53,7 @@ def forward_only(
     mutated: list[Any],
 ) -> Contest:
     functions = {name: Function(variant) for name, variant in variants.items()}
-    return Contest(Arguments(_originals(values, {}), mutated), Function(reference), functions)
+    return Contest(Arguments(Copies.of(values), mutated), Function(reference), functions)
 
 
 def forward_and_backward(
@@ -74,7 +70,7 @@ def forward_and_backward(
     except Exception as error:
         return _refused(error, variants, values)
     return Contest(
-        Arguments(_originals(values, upstream), [mutated, upstream]), of_reference, of_variants
+        Arguments(Copies.of(values, upstream), [mutated, upstream]), of_reference, of_variants
     )
 
 

@@ -169,7 +169,7 @@ def with_backward(
     reference: Callable[..., Any], variants: Mapping[str, Callable[..., Any]], values: Args
 ) -> tuple[dict[str, Any], Function, dict[str, Function]]:
     """Returns the upstream gradients, and the functions with their backward passes."""
-    spares = Copies(values.positional, values.keywords, {}, {}).map(_spare)
+    spares = Copies.of(values).map(_spare)
     returned, leaves = _forward(reference, spares)
     outputs = _outputs.by_name(returned, "the reference")
     if not any(map(_needs_gradient, outputs.values())):
