@@ -56,8 +56,8 @@ Arrays call_reference(const ErasedContest& contest, const ArgumentCopies& copies
 
 ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& launcher) {
   const auto bind = [&](const ArgumentCopies& copies) -> ArrayCall {
-    return [&, copies](const RawViews& views, cudaStream_t stream) {
-      std::vector<void*> pointers(contest.arguments);
+    std::vector<void*> pointers(contest.arguments);
+    return [&, copies, pointers](const RawViews& views, cudaStream_t stream) mutable {
       for (std::size_t i = 0; i < copies.size(); ++i) {
         const ArgumentCopy& copy = copies[i];
         pointers[contest.arrays[i].position] =

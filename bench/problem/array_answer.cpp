@@ -51,7 +51,7 @@ std::optional<Array> zeroed(const Array& output) {
 
 ArrayAnswer::ArrayAnswer(const ArrayProblem& problem, RawViews inputs)
     : problem_(&problem), inputs_(std::move(inputs)) {
-  const Arrays returned = problem.run_reference(inputs_);
+  const Arrays returned = problem.run_reference(problem.buffers_for_reference(inputs_));
   for (const Array& output : returned) returned_in_.push_back(output.memory);
   given_ = problem.kept(returned);
   if (given_.empty()) {

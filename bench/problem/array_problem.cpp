@@ -194,8 +194,7 @@ ArgumentCopies ArrayProblem::arguments_for(const RawViews& inputs) const {
   return arguments_in(buffers_for_reference(inputs));
 }
 
-Arrays ArrayProblem::run_reference(const RawViews& inputs) const {
-  const Buffers copies = buffers_for_reference(inputs);
+Arrays ArrayProblem::run_reference(const Buffers& copies) const {
   Arrays returned = task_.reference(arguments_in(copies), Precision::as_given);
   if (task_.is_on_gpu()) drain_device();
   std::vector<Guarded> guarded;

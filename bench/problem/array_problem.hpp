@@ -61,14 +61,16 @@ class ArrayProblem final : public Problem {
   Contents callers_inputs() const;
   /// The caller's arrays as they lie in these buffers. Each keeps its memory alive.
   ArgumentCopies arguments_in(const Buffers& copies) const;
-  /// The same in new buffers for the reference. They hold these inputs, and zeros for the outputs.
+  /// New buffers that hold these inputs, and zeros for the outputs.
+  Buffers buffers_for_reference(const RawViews& inputs) const;
+  /// The caller's arrays in such buffers.
   ArgumentCopies arguments_for(const RawViews& inputs) const;
   /// The array at that position, in the contents of a dataset.
   Array placed(std::size_t argument, const RawViews& inputs) const;
 
   /// What the reference returns as it is given. If it writes outside an array, that is a
   /// UsageError.
-  Arrays run_reference(const RawViews& inputs) const;
+  Arrays run_reference(const Buffers& copies) const;
 
   /// Dense copies of what the reference returned, on the GPU if they can be judged there.
   Arrays kept(const Arrays& returned) const;
@@ -88,7 +90,6 @@ class ArrayProblem final : public Problem {
 
   void find_sources();
   void add_buffer(const Source& source);
-  Buffers buffers_for_reference(const RawViews& inputs) const;
   Role role_of(const Source& source) const;
 
   MemorySystem* memory_;

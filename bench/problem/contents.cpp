@@ -15,6 +15,16 @@ Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const) {
   return copies;
 }
 
+std::optional<std::size_t> buffer_holding(const Problem& problem, const RawViews& views,
+                                          const std::byte* address) {
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const std::byte* start = views[i].data;
+    const std::byte* end = start + views[i].size * problem.buffers[i].element_bytes;
+    if (!std::less{}(address, start) && std::less{}(address, end)) return i;
+  }
+  return std::nullopt;
+}
+
 Contents changed_inputs(const Problem& problem, const RawViews& inputs, const ChangeArray& change) {
   Contents copies = room_for(problem, &BufferSpec::is_read);
   for (std::size_t i = 0; i < inputs.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "problem/array.hpp"
@@ -18,6 +19,10 @@ struct Contents {
 
 /// Room for those of the buffers that `wanted` picks. The others get an empty view.
 Contents room_for(const Problem& problem, bool (BufferSpec::*wanted)() const);
+
+/// The position of the buffer whose view holds that address, if any does.
+std::optional<std::size_t> buffer_holding(const Problem& problem, const RawViews& views,
+                                          const std::byte* address);
 
 /// Gets a dense copy of the input array at that position, and changes it.
 using ChangeArray = std::function<void(std::size_t position, const Array& dense)>;

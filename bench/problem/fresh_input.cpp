@@ -89,15 +89,8 @@ bool answers_differ_clearly(const Arrays& first, const Arrays& second) {
 
 /// Whether that array among the inputs lies in a buffer that is updated in place.
 bool is_updated(const Array& array, const Dataset& data) {
-  for (std::size_t i = 0; i < data.inputs().size(); ++i) {
-    const BufferSpec& spec = data.problem().buffers[i];
-    const std::byte* start = data.inputs()[i].data;
-    if (spec.role == Role::in_out && !std::less{}(array.data, start) &&
-        std::less{}(array.data, start + spec.bytes())) {
-      return true;
-    }
-  }
-  return false;
+  const auto buffer = buffer_holding(data.problem(), data.inputs(), array.data);
+  return buffer && data.problem().buffers[*buffer].role == Role::in_out;
 }
 
 bool has_nan_in_answer(const Dataset& data) {

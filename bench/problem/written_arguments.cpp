@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "gpu/gpu_timer.hpp"
 #include "problem/scans.hpp"
+#include "warpgauge/bench/job.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -17,9 +17,9 @@ struct Effects {
 };
 
 Effects effects_on(const ArrayProblem& problem, const RawViews& inputs) {
-  const ArgumentCopies copies = problem.arguments_for(inputs);
-  const Arrays outputs = problem.task().reference(copies, Precision::as_given);
-  if (problem.task().is_on_gpu()) drain_device();
+  const Buffers buffers = problem.buffers_for_reference(inputs);
+  const Arrays outputs = problem.run_reference(buffers);
+  const ArgumentCopies copies = problem.arguments_in(buffers);
 
   Effects effects;
   for (std::size_t i = 0; i < copies.size(); ++i) {

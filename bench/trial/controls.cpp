@@ -15,6 +15,10 @@ struct Control {
   Cause cause;
 };
 
+bool passes(const RunCase& run, const Job& job, const Case& chosen) {
+  return run(job, chosen).verdict == Verdict::passed;
+}
+
 Cause cause_of_size(const CaseResult& failing) {
   const Cause seen = failing.outcome.cause;
   if (seen == Cause::cannot_launch) return Cause::launch_limit;
@@ -59,6 +63,20 @@ std::vector<Control> controls_for(const CaseResult& failing, const ParamTexts& s
   return controls;
 }
 
+/// Whether calls overlap is a matter of chance, as a race in the kernel is. So the case and its
+/// control take turns, and the case must fail several times while the control never does.
+bool fails_only_with_overlap(const RunCase& run, const CaseResult& failing,
+                             const Control& control) {
+  constexpr int failures_needed = 6;  // A race does that once in 2^6 times.
+  constexpr int most_turns = 64;
+  int failures = 0;
+  for (int turn = 0; turn < most_turns && failures < failures_needed; ++turn) {
+    if (!passes(run, control.job, control.chosen)) return false;
+    if (!passes(run, failing.job, failing.chosen)) ++failures;
+  }
+  return failures == failures_needed;
+}
+
 }  // namespace
 
 Cause find_condition(const RunCase& run, const CaseResult& failing, const ParamTexts& small) {
@@ -74,22 +92,18 @@ Cause find_condition(const RunCase& run, const CaseResult& failing, const ParamT
     return Cause::race;
   }
 
-  const auto passes = [&](const Job& job, const Case& chosen) {
-    return run(job, chosen).verdict == Verdict::passed;
-  };
   for (const Control& control : controls_for(failing, small)) {
     // A race may let any one call pass, so a control must pass often, and the case fail again.
     constexpr int passes_needed = 4;
     int passed = 0;
-    while (passed < passes_needed && passes(control.job, control.chosen)) ++passed;
+    while (passed < passes_needed && passes(run, control.job, control.chosen)) ++passed;
     if (passed == 0) continue;
     if (passed < passes_needed) return Cause::race;
-    // Whether calls overlap is itself a matter of chance.
-    const int tries = control.cause == Cause::concurrent_calls ? 16 : 1;
-    for (int tried = 0; tried < tries; ++tried) {
-      if (is_large(stress) || !passes(failing.job, failing.chosen)) return control.cause;
+    if (control.cause == Cause::concurrent_calls) {
+      return fails_only_with_overlap(run, failing, control) ? control.cause : Cause::race;
     }
-    return Cause::race;
+    const bool fails_again = is_large(stress) || !passes(run, failing.job, failing.chosen);
+    return fails_again ? control.cause : Cause::race;
   }
   return Cause::none;
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "problem/case_failure.hpp"
+#include "problem/contents.hpp"
 #include "trial/paths/path.hpp"
 #include "warpgauge/internal/pipeline.hpp"
 
@@ -104,15 +105,11 @@ class TravellingPath final : public Path {
   /// An output that lies in an argument has come back with it.
   std::optional<Array> in_callers_buffer(const Array& output) const {
     const std::byte* start = output.footprint().data();
-    for (std::size_t i = 0; i < setup().problem.buffers.size(); ++i) {
-      const GuardedBuffer& working = working_buffers()[i];
-      if (!setup().problem.buffers[i].is_written() || std::less{}(start, working.data()) ||
-          !std::less{}(start, working.data() + working.bytes())) {
-        continue;
-      }
-      return output.moved_to(caller()[i].data() + (start - working.data()), caller()[i].memory());
-    }
-    return std::nullopt;
+    const RawViews& working = working_buffers().views();
+    const auto buffer = buffer_holding(setup().problem, working, start);
+    if (!buffer || !setup().problem.buffers[*buffer].is_written()) return std::nullopt;
+    const GuardedBuffer& home = caller()[*buffer];
+    return output.moved_to(home.data() + (start - working[*buffer].data), home.memory());
   }
 
   Arrays to_fetch_;
