@@ -68,7 +68,7 @@ std::vector<Control> controls_for(const CaseResult& failing, const ParamTexts& s
 bool fails_only_with_overlap(const RunCase& run, const CaseResult& failing,
                              const Control& control) {
   constexpr int failures_needed = 6;  // A race does that once in 2^6 times.
-  constexpr int most_turns = 64;
+  constexpr int most_turns = 128;
   int failures = 0;
   for (int turn = 0; turn < most_turns && failures < failures_needed; ++turn) {
     if (!passes(run, control.job, control.chosen)) return false;

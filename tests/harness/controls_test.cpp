@@ -33,7 +33,7 @@ TEST(Controls, ARaceIsSeldomPutDownToConcurrentCalls) {
 }
 
 TEST(Controls, CallsThatOnlySometimesCollideAreNamed) {
-  for (const double rate : {0.25, 0.5, 1.0}) {
+  for (const double rate : {0.125, 0.5, 1.0}) {
     EXPECT_GE(causes_named(rate, 0)[Cause::concurrent_calls], searches - 2) << rate;
   }
 }
