@@ -15,6 +15,10 @@ constexpr int idle_retries = 10;
 // that.
 constexpr double idle_factor = 10;
 
+// After a long call, the host may take tens of microseconds to find that the GPU is idle. This
+// share of the call's time is allowed for that, and is within the precision of its median.
+constexpr double share_of_call = 0.005;
+
 }  // namespace
 
 void IdleWatch::note(const Sample& sample) {
@@ -23,8 +27,10 @@ void IdleWatch::note(const Sample& sample) {
 
 void IdleWatch::check(double idle_drain_seconds, const std::function<Sample()>& call,
                       std::string_view advice) {
-  const double allowed = idle_factor * idle_drain_seconds;
-  for (int tries = 0; least_.drain_seconds > allowed; ++tries) {
+  const auto allowed = [&] {
+    return idle_factor * idle_drain_seconds + share_of_call * least_.seconds;
+  };
+  for (int tries = 0; least_.drain_seconds > allowed(); ++tries) {
     if (tries == idle_retries) {
       throw WrongResult(fmt::format("it works on another stream: its own stream was done after {}, "
                                     "but the GPU went on for {} more. {}",

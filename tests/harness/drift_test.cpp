@@ -46,14 +46,20 @@ TEST(WorkLeftRunning, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
   }
 }
 
+void judge(const Sample& every_call, double idle_drain_seconds) {
+  IdleWatch().check(idle_drain_seconds, [&] { return every_call; }, "its stream");
+}
+
 TEST(WorkLeftRunning, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
-  const auto judge = [](double seconds, double idle_drain_seconds) {
-    const auto call = [&] { return Sample{.seconds = 0.038, .drain_seconds = seconds}; };
-    IdleWatch().check(idle_drain_seconds, call, "its stream");
-  };
-  EXPECT_NO_THROW(judge(31.2e-6, 20e-6));
-  EXPECT_THROW(judge(400e-6, 20e-6), WrongResult);
-  EXPECT_THROW(judge(31.2e-6, 2e-6), WrongResult);
+  EXPECT_NO_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 20e-6));
+  EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 400e-6}, 20e-6), WrongResult);
+  EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 2e-6), WrongResult);
+}
+
+TEST(WorkLeftRunning, AHostThatIsSlowAfterALongCallIsNotBlamedOnTheVariant) {
+  EXPECT_NO_THROW(judge({.seconds = 0.053, .drain_seconds = 34e-6}, 2e-6));
+  EXPECT_NO_THROW(judge({.seconds = 0.033, .drain_seconds = 30e-6}, 2e-6));
+  EXPECT_THROW(judge({.seconds = 0.038, .drain_seconds = 400e-6}, 2e-6), WrongResult);
 }
 
 }  // namespace
