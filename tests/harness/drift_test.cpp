@@ -51,6 +51,8 @@ void judge(const Sample& every_call, double idle_drain_seconds) {
 }
 
 TEST(WorkLeftRunning, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
+  EXPECT_NO_THROW(judge({.seconds = 0.038, .drain_seconds = 31.2e-6}, 20e-6));
+  EXPECT_THROW(judge({.seconds = 0.038, .drain_seconds = 400e-6}, 20e-6), WrongResult);
   EXPECT_NO_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 20e-6));
   EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 400e-6}, 20e-6), WrongResult);
   EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 2e-6), WrongResult);
