@@ -1,5 +1,7 @@
 """Functions that work in place, take keywords, or return more than arrays."""
 
+from collections import namedtuple
+
 import numpy as np
 import pytest
 from support import diagnosis, failure, passes
@@ -135,19 +137,23 @@ def test_lists_of_arrays_are_updated_with_a_derived_tolerance():
     assert "argument 1[0]" in wrong
 
 
-def test_a_scalar_may_be_taken_as_a_float32():
+# Rounding 0.9999 to a float32 moves 1 - 0.9999 by 2e-4 of itself, far more than any other rounding.
+BETAS = namedtuple("Betas", "mean square")(0.9, 0.9999)
+
+
+@pytest.mark.parametrize("betas", [tuple(BETAS), list(BETAS), dict(enumerate(BETAS)), BETAS])
+def test_a_scalar_may_be_taken_as_a_float32(betas):
     def average(squares, gradient, *, betas):
         squares[:] = betas[1] * squares + (1 - betas[1]) * gradient**2
 
     def in_float32(squares, gradient, *, betas):
-        average(squares, gradient, betas=np.float32(betas))
+        average(squares, gradient, betas=np.float32(BETAS))
 
     def off(squares, gradient, *, betas):
-        average(squares, gradient, betas=(0.9, 0.999001))
+        average(squares, gradient, betas=(0.9, 0.999901))
 
-    assert "argument 1" in diagnosis(
-        off, in_float32, Args(0 * x, y, betas=(0.9, 0.999)), reference=average
-    )
+    inputs = Args(0 * x, y, betas=betas)
+    assert "argument 1" in diagnosis(off, in_float32, inputs, reference=average)
 
 
 def test_dicts_are_matched_by_their_keys():

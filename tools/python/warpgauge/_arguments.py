@@ -31,14 +31,12 @@ def refuse_jax(name: str, array: object) -> None:
         )
 
 
-def map_arrays(value: Any, change: Callable[[Any, str], Any], name: str = "") -> Any:
-    """The value with `change(array, name)` for each array, also inside lists, tuples and dicts."""
-    if is_array(value):
+def map_leaves(value: Any, change: Callable[[Any, str], Any], name: str = "") -> Any:
+    """The value with `change(leaf, name)` for whatever its lists, tuples and dicts hold."""
+    if is_array(value) or not isinstance(value, list | tuple | MutableMapping):
         return change(value, name)
-    if not isinstance(value, list | tuple | MutableMapping):
-        return value
     items = dict(value.items() if isinstance(value, MutableMapping) else enumerate(value))
-    changed = {key: map_arrays(item, change, f"{name}[{key!r}]") for key, item in items.items()}
+    changed = {key: map_leaves(item, change, f"{name}[{key!r}]") for key, item in items.items()}
     if all(changed[key] is item for key, item in items.items()):
         return value
     if isinstance(value, tuple):
@@ -47,6 +45,11 @@ def map_arrays(value: Any, change: Callable[[Any, str], Any], name: str = "") ->
     for key, item in changed.items():
         container[key] = item
     return container
+
+
+def map_arrays(value: Any, change: Callable[[Any, str], Any], name: str = "") -> Any:
+    """The value with `change(array, name)` for each array among its leaves."""
+    return map_leaves(value, lambda leaf, at: change(leaf, at) if is_array(leaf) else leaf, name)
 
 
 class Place(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from warpgauge import _frameworks
-from warpgauge._arguments import Copies
+from warpgauge._arguments import Copies, map_leaves
 from warpgauge._native import Precision
 
 _WIDER = dict.fromkeys(["bfloat16", "float16", "float32"], "float64") | {"complex64": "complex128"}
@@ -38,10 +38,8 @@ def _kept_narrow(value: Any) -> Any:
     return value.view(value.dtype, type("Narrow", (base,), {"astype": astype}))
 
 
-def _with_single_scalars(value: Any) -> Any:
+def _single_if_float(value: Any, _name: str) -> Any:
     """A kernel takes a Python float as a float32, which matters where it works out 1 - 0.999."""
-    if type(value) in (tuple, list):
-        return type(value)(map(_with_single_scalars, value))
     return ctypes.c_float(value).value if type(value) is float else value
 
 
@@ -67,8 +65,8 @@ def _in_float(reference: Callable[[Copies], Any], arguments: Copies) -> Any:
 
     narrow = arguments.map(narrowed)
     narrow = narrow._replace(
-        positional=_with_single_scalars(narrow.positional),
-        keywords={key: _with_single_scalars(each) for key, each in narrow.keywords.items()},
+        positional=map_leaves(narrow.positional, _single_if_float),
+        keywords=map_leaves(narrow.keywords, _single_if_float),
     )
     with _frameworks.casting(_NARROWER):
         return reference(narrow)
