@@ -1,6 +1,7 @@
 """What the package's tests share."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -12,6 +13,9 @@ import pytest
 import warpgauge
 
 Function = Callable[..., Any]
+
+# A script's background job starts with SIGINT ignored, and the tests of Ctrl-C need it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def failure(wrong: Function, right: Function, inputs: tuple[Any, ...], **options: Any) -> Any:
