@@ -137,22 +137,25 @@ def test_lists_of_arrays_are_updated_with_a_derived_tolerance():
     assert "argument 1[0]" in wrong
 
 
-# Rounding 0.9999 to a float32 moves 1 - 0.9999 by 2e-4 of itself, far more than any other rounding.
-BETAS = namedtuple("Betas", "mean square")(0.9, 0.9999)
+Betas = namedtuple("Betas", "mean square")
 
 
-@pytest.mark.parametrize("betas", [tuple(BETAS), list(BETAS), dict(enumerate(BETAS)), BETAS])
-def test_a_scalar_may_be_taken_as_a_float32(betas):
+# Each wrong beta moves 1 - beta by 0.1%. Only the rounding of 0.9999 exceeds the usual tolerance.
+@pytest.mark.parametrize(("beta", "wrong_beta"), [(0.999, 0.999001), (0.9999, 0.9999001)])
+@pytest.mark.parametrize(
+    "container", [tuple, list, lambda pair: dict(enumerate(pair)), Betas._make]
+)
+def test_a_scalar_may_be_taken_as_a_float32(container, beta, wrong_beta):
     def average(squares, gradient, *, betas):
         squares[:] = betas[1] * squares + (1 - betas[1]) * gradient**2
 
     def in_float32(squares, gradient, *, betas):
-        average(squares, gradient, betas=np.float32(BETAS))
+        average(squares, gradient, betas=np.float32([0.9, beta]))
 
     def off(squares, gradient, *, betas):
-        average(squares, gradient, betas=(0.9, 0.999901))
+        average(squares, gradient, betas=(0.9, wrong_beta))
 
-    inputs = Args(0 * x, y, betas=betas)
+    inputs = Args(0 * x, y, betas=container([0.9, beta]))
     assert "argument 1" in diagnosis(off, in_float32, inputs, reference=average)
 
 
