@@ -1,11 +1,15 @@
 #include "fronts/array_runner.hpp"
 
 #include <algorithm>
+#include <ctime>
+
+#include <fmt/chrono.h>
 
 #include "problem/case_failure.hpp"
+#include "problem/cause.hpp"
 #include "problem/fresh_input.hpp"
-#include "problem/hard_input.hpp"
 #include "problem/written_arguments.hpp"
+#include "trial/controls.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -74,17 +78,15 @@ ArrayRunner::ArrayRunner(Session& session, Framework* framework, const ArrayComp
       problem_(session.memory(), framework != nullptr
                                      ? with_written_arguments(session.memory(), contest.task)
                                      : contest.task),
-      plain_job_(open_job({})),
+      plain_job_(open_job({.experiment = {}, .is_brief = contest.is_brief})),
       trials_(session, *plain_job_) {
   plain_job_->first_dataset().answer().require_sound_check();
 }
 
 std::unique_ptr<ProblemJob> ArrayRunner::open_job(const Job& job) const {
-  Dataset first(problem_, problem_.callers_inputs());
+  Dataset first(problem_, problem_.callers_inputs(), nullptr, contest_.demand, contest_.slacks);
   std::vector<Dataset> fresh;
-  if (changes_values(job.stress)) {
-    first = hardened(first, {job.stress, job.seed});
-  } else {
+  if (!job.is_brief) {
     fresh = derive_fresh_datasets(first);
     // A launcher may be declared to start from zeros, while only the reference speaks for a
     // function.
@@ -106,6 +108,14 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
   }
 }
 
+Outcome ArrayRunner::explained(const Job& job, const Case& chosen, const Outcome& outcome) {
+  if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
+  if (check(job, chosen).verdict == Verdict::passed) return blamed_on(Cause::first_call, outcome);
+  const Cause condition =
+      find_condition(std::bind_front(&ArrayRunner::check, this), {job, chosen, outcome});
+  return blamed_on(condition, outcome, false);
+}
+
 void ArrayRunner::start(int slot, const Job& /*job*/, const Case& chosen) {
   require_usable_gpu(session_);
   trials_.start(slot, chosen);
@@ -122,8 +132,39 @@ std::optional<Cause> lasting_fault(const Session& session) {
   return cause_of(code);
 }
 
+Outcome with_lasting_fault(Outcome outcome, const Session& session) {
+  if (outcome.failed()) outcome.cause = lasting_fault(session).value_or(outcome.cause);
+  return outcome;
+}
+
 void require_usable_gpu(const Session& session) {
   if (lasting_fault(session)) throw CaseFailure(Verdict::unsupported, gpu_is_lost);
+}
+
+core::Results started_results(Session& session, const ArrayComparison& comparison) {
+  if (session.settings().wants_gpu) {
+    session.gpu();
+    drain_device();
+  }
+  core::Results results;
+  results.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
+  results.command_line = comparison.command_line;
+  return results;
+}
+
+Outcome with_advice(Outcome outcome, const ArrayComparison& comparison, const ArrayVariant& variant) {
+  if (outcome.cause == Cause::wrong_value && !variant.remark.empty()) {
+    outcome.message += ". " + variant.remark;
+  }
+  const auto advice = comparison.advice.find(outcome.cause);
+  if (advice != comparison.advice.end()) outcome.message += ". " + advice->second;
+  return outcome;
+}
+
+core::Failure unchecked(const core::CaseId& id, const std::exception& trouble) {
+  return {.id = id,
+          .status = "unchecked",
+          .message = std::string("no variant could be checked on this input: ") + trouble.what()};
 }
 
 }  // namespace warpgauge::bench

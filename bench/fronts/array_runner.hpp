@@ -16,8 +16,11 @@ class ArrayRunner final : public TrialRunner {
               const ArrayContest& contest);
 
   const ProblemJob& plain_job() const { return *plain_job_; }
+  const ArrayProblem& problem() const { return problem_; }
   /// Every check of one case, with no timing.
   Outcome check(const Job& job, const Case& chosen);
+  /// A wrong result, put down to a condition without which the case passes, if there is one.
+  Outcome explained(const Job& job, const Case& chosen, const Outcome& outcome);
 
   const Settings& settings() const override { return session_.settings(); }
   const Inventory& inventory() override { return session_.inventory(); }
@@ -42,7 +45,19 @@ class ArrayRunner final : public TrialRunner {
 /// the process lasts.
 std::optional<Cause> lasting_fault(const Session& session);
 
+/// A framework reports such a fault as an exception of its own, so this gives a failure its cause.
+Outcome with_lasting_fault(Outcome outcome, const Session& session);
+
 /// Throws a CaseFailure that skips the case, if there has been such a fault.
 void require_usable_gpu(const Session& session);
+
+/// Results with no cases yet. If the GPU is needed and cannot be used, this throws the reason.
+core::Results started_results(Session& session, const ArrayComparison& comparison);
+
+/// A failure with what its variant and its front have to add.
+Outcome with_advice(Outcome outcome, const ArrayComparison& comparison, const ArrayVariant& variant);
+
+/// What a case gets if the reference had that trouble on its input.
+core::Failure unchecked(const core::CaseId& id, const std::exception& trouble);
 
 }  // namespace warpgauge::bench

@@ -1,19 +1,15 @@
 #include "fronts/arrays.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <exception>
 #include <iterator>
 #include <ranges>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "fronts/array_runner.hpp"
 #include "problem/case_failure.hpp"
-#include "problem/cause.hpp"
 #include "problem/fresh_input.hpp"
-#include "trial/controls.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -50,12 +46,7 @@ class ComparisonRun {
         session_(settings_for(comparison, can_be_cold)) {}
 
   core::Results run() {
-    results_.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr)));
-    results_.command_line = comparison_.command_line;
-    if (session_.settings().wants_gpu) {
-      session_.gpu();  // This says why, if the GPU cannot be used.
-      drain_device();
-    }
+    results_ = started_results(session_, comparison_);
     session_.calibrated();
     session_.calibrate_events();
     if (comparison_.launch != Launch::single &&
@@ -111,8 +102,9 @@ class ComparisonRun {
         throw;
       } catch (const std::exception& trouble) {
         troubles.push_back(std::current_exception());
-        for (const auto& rivals : cases | std::views::drop(paths_done))
-          fail_unchecked(rivals, trouble);
+        for (const auto& rivals : cases | std::views::drop(paths_done)) {
+          for (const Case& chosen : rivals) results_.failures.push_back(unchecked(chosen.id, trouble));
+        }
       }
     }
     if (results_.rows.empty() && !troubles.empty() &&
@@ -135,7 +127,7 @@ class ComparisonRun {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
     if (runner) outcomes = run_rivals(*runner, rivals);
     for (std::size_t i = 0; i < rivals.size(); ++i) {
-      record_ending(results_, rivals[i].id, with_advice(outcomes[i], contest.variants[i]));
+      record_ending(results_, rivals[i].id, with_advice(outcomes[i], comparison_, contest.variants[i]));
       std::ranges::copy(outcomes[i].rows, std::back_inserter(results_.rows));
     }
     if (runner && std::ranges::count(outcomes, Verdict::passed, &Outcome::verdict) > 0) {
@@ -143,30 +135,12 @@ class ComparisonRun {
     }
   }
 
-  Outcome with_advice(Outcome outcome, const ArrayVariant& variant) const {
-    if (outcome.cause == Cause::wrong_value && !variant.remark.empty()) {
-      outcome.message += ". " + variant.remark;
-    }
-    const auto advice = comparison_.advice.find(outcome.cause);
-    if (advice != comparison_.advice.end()) outcome.message += ". " + advice->second;
-    return outcome;
-  }
-
-  void fail_unchecked(const std::vector<Case>& rivals, const std::exception& trouble) {
-    for (const Case& chosen : rivals) {
-      results_.failures.push_back(
-          {.id = chosen.id,
-           .status = "unchecked",
-           .message = std::string("no variant could be checked on this input: ") + trouble.what()});
-    }
-  }
-
   /// Nothing here outlives a fault in a kernel, and a failed variant cannot be started afresh. So
   /// each one first runs alone, and those that passed are then timed again in turns.
   std::vector<Outcome> run_rivals(ArrayRunner& runner, const std::vector<Case>& rivals) {
     const bool takes_turns =
-        rivals.size() > 1 && !session_.instrumented() && comparison_.stress == Stress::none;
-    const Job in_full{.experiment = comparison_.name, .stress = comparison_.stress};
+        rivals.size() > 1 && !session_.instrumented();
+    const Job in_full{.experiment = comparison_.name};
     Job briefly = in_full;
     briefly.limits.cap_seconds = 0.01;
 
@@ -189,22 +163,8 @@ class ComparisonRun {
   }
 
   Outcome run_alone(ArrayRunner& runner, const Job& job, const Case& chosen) {
-    Outcome outcome = job.stress == Stress::none
-                          ? time_in_turns(std::array{Entrant{&runner, &job, &chosen}}).front()
-                          : runner.check(job, chosen);
-    if (!outcome.failed()) return outcome;
-    // A framework reports a fault in a kernel as an exception of its own.
-    outcome.cause = lasting_fault(session_).value_or(outcome.cause);
-    if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
-    if (runner.check(job, chosen).verdict == Verdict::passed) {
-      outcome.message +=
-          ". It passed when it was checked again, so look for what only a first call does, such as "
-          "an autotuner's reruns, or for a race";
-      return outcome;
-    }
-    const Cause condition =
-        find_condition(std::bind_front(&ArrayRunner::check, &runner), {job, chosen, outcome});
-    return blamed_on(condition, outcome);
+    const Outcome outcome = time_in_turns(std::array{Entrant{&runner, &job, &chosen}}).front();
+    return runner.explained(job, chosen, with_lasting_fault(outcome, session_));
   }
 
   void note_if_no_fresh_answer(const ProblemJob& job, const std::string& input) {

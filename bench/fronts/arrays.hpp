@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "problem/array_problem.hpp"
+#include "problem/dataset.hpp"
 #include "trial/framework.hpp"
 #include "warpgauge/bench/variant.hpp"
 
@@ -30,6 +31,11 @@ struct ArrayContest {
   std::string name;  // may be empty
   ArrayTask task;
   std::vector<ArrayVariant> variants{};
+
+  // For arguments that were varied from an example:
+  Demand demand = Demand::right;
+  Slacks slacks{};
+  bool is_brief = false;
 };
 
 struct ArrayComparison {
@@ -40,8 +46,6 @@ struct ArrayComparison {
   /// By default it is cold, but a framework's batch cannot be: all its calls work on the same
   /// arrays.
   std::optional<bool> cold_cache{};
-  /// If set, each variant is checked under this stress, and is not timed.
-  Stress stress = Stress::none;
   int device = 0;
   bool measures_ceilings = true;  // without them, rows have no limit
   std::string command_line{};

@@ -1,10 +1,10 @@
-// `warpgauge::compare`: turns launchers and their arguments into a comparison of arrays.
+// `warpgauge::compare` and `verify`: turn launchers and their arguments into a comparison of arrays.
 
 #include <algorithm>
 #include <cerrno>
 #include <set>
 
-#include "fronts/arrays.hpp"
+#include "fronts/array_verification.hpp"
 #include "fronts/declared_arrays.hpp"
 #include "gpu/session.hpp"
 #include "problem/variant_options.hpp"
@@ -35,18 +35,28 @@ void require_comparable(const CompareSettings& settings, const ErasedContest& co
     }
     require_sound_options(launcher.name, launcher.options);
   }
-  if (std::ranges::none_of(contest.arrays, is_written, &detail::DeclaredArray::role)) {
+  if (std::ranges::none_of(contest.arguments.arrays, is_written, &detail::DeclaredArray::role)) {
     throw UsageError("no argument is out() or in_out(), so nothing could be checked");
   }
 }
 
-Arrays call_reference(const ErasedContest& contest, const ArgumentCopies& copies) {
-  std::vector<void*> pointers(contest.arguments);
+using Numbers = std::vector<std::int64_t>;  // one for each integer among the arguments
+
+/// With the place of each integer set, and those of the arrays still to be.
+std::vector<void*> pointers_to(Numbers& numbers, const ErasedContest& contest) {
+  std::vector<void*> pointers(contest.arguments.count);
+  std::int64_t* number = numbers.data();
+  for (const auto& [position, given] : contest.arguments.integers) pointers[position] = number++;
+  return pointers;
+}
+
+Arrays call_reference(const ErasedContest& contest, Numbers numbers, const ArgumentCopies& copies) {
+  std::vector<void*> pointers = pointers_to(numbers, contest);
   Arrays arrays;
   Arrays outputs;
   for (std::size_t i = 0; i < copies.size(); ++i) {
-    arrays.push_back(converted(copies[i].array, contest.arrays[i].in_reference));
-    pointers[contest.arrays[i].position] = arrays.back().data;
+    arrays.push_back(converted(copies[i].array, contest.arguments.arrays[i].in_reference));
+    pointers[contest.arguments.arrays[i].position] = arrays.back().data;
     if (is_written(copies[i].role)) outputs.push_back(arrays.back());
   }
   contest.reference(pointers, nullptr);
@@ -54,13 +64,12 @@ Arrays call_reference(const ErasedContest& contest, const ArgumentCopies& copies
   return outputs;
 }
 
-ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& launcher) {
-  const auto bind = [&](const ArgumentCopies& copies) -> ArrayCall {
-    std::vector<void*> pointers(contest.arguments);
-    return [&, copies, pointers](const RawViews& views, cudaStream_t stream) mutable {
+ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& launcher, const Numbers& numbers) {
+  const auto bind = [&, held = std::make_shared<Numbers>(numbers)](const ArgumentCopies& copies) -> ArrayCall {
+    return [&, copies, held, pointers = pointers_to(*held, contest)](const RawViews& views, cudaStream_t stream) mutable {
       for (std::size_t i = 0; i < copies.size(); ++i) {
         const ArgumentCopy& copy = copies[i];
-        pointers[contest.arrays[i].position] =
+        pointers[contest.arguments.arrays[i].position] =
             views[copy.buffer].data + (copy.array.data - copy.storage.data());
       }
       launcher.call(pointers, stream);
@@ -70,24 +79,26 @@ ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& laun
   return {launcher.name, bind, launcher.options};
 }
 
-ArrayContest to_contest(const CompareSettings& settings, const ErasedContest& erased, bool on_gpu,
-                        bool has_gpu) {
+bool is_on_gpu(const CompareSettings& settings) { return core::path_named(settings.paths.front()).on_gpu; }
+
+ArrayContest to_contest(const CompareSettings& settings, const ErasedContest& erased, const Example& example) {
+  const bool on_gpu = is_on_gpu(settings);
   ArrayContest contest{
       .name = {},
-      .task = {.arguments = arrays_declared(erased.arrays, has_gpu),
+      .task = {.arguments = example.arrays,
                .roles = {},
-               .reference = [&erased](
+               .reference = [&erased, numbers = example.numbers](
                                 const ArgumentCopies& copies,
-                                Precision /*precision*/) { return call_reference(erased, copies); },
+                                Precision /*precision*/) { return call_reference(erased, numbers, copies); },
                .allowances = {{.tolerance = settings.tolerance}},
                .bytes = settings.bytes,
                .flops = settings.flops,
                .variants_memory = on_gpu ? Memory::device : Memory::pageable,
                .reference_memory = settings.reference_on_gpu ? Memory::device : Memory::pageable,
                .has_one_precision = true}};
-  for (const detail::DeclaredArray& array : erased.arrays) contest.task.roles.push_back(array.role);
+  for (const detail::DeclaredArray& array : erased.arguments.arrays) contest.task.roles.push_back(array.role);
   for (const ErasedLauncher& launcher : erased.launchers) {
-    contest.variants.push_back(to_variant(erased, launcher));
+    contest.variants.push_back(to_variant(erased, launcher, example.numbers));
   }
   return contest;
 }
@@ -105,20 +116,40 @@ CompareResults all_skipped(const ArrayComparison& comparison, const Inventory& i
   return results;
 }
 
-}  // namespace
+/// Compiled code cannot refuse a size. So an extent only changes if an integer tells the functions of
+/// it, and no other extent may be a product of it.
+std::vector<std::int64_t> extents_to_keep(const Example& example) {
+  std::set<std::int64_t> extents;
+  std::vector<std::int64_t> untold;
+  for (const Array& array : example.arrays) {
+    for (const Shape::Axis& axis : array.axes) extents.insert(axis.extent);
+  }
+  std::erase_if(extents, [](std::int64_t extent) { return extent < 2; });
+  std::ranges::copy_if(extents, std::back_inserter(untold), [&](std::int64_t extent) {
+    return std::ranges::count(example.numbers, extent) == 0;
+  });
+  std::vector<std::int64_t> kept;
+  std::ranges::copy_if(extents, std::back_inserter(kept), [&](std::int64_t extent) {
+    return std::ranges::any_of(untold, [&](std::int64_t other) { return other % extent <= 1; });
+  });
+  return kept;
+}
 
-CompareResults detail::compare_launchers(const CompareSettings& settings,
-                                         const ErasedContest& contest) {
+using Work = std::function<core::Results(const ArrayComparison&, const Example&)>;
+
+CompareResults run_on_launchers(const CompareSettings& settings, const ErasedContest& contest, const Work& work) {
   require_comparable(settings, contest);
-  const bool on_gpu = core::path_named(settings.paths.front()).on_gpu;
+  const bool on_gpu = is_on_gpu(settings);
   int device = 0;
   if (on_gpu && cudaGetDevice(&device) != cudaSuccess) cudaGetLastError();  // The session says why.
   const Inventory inventory = Session({.wants_gpu = on_gpu, .device = device}).inventory();
   const bool has_gpu = inventory.machine.gpu.has_value();
+  Example example{arrays_declared(contest.arguments.arrays, has_gpu)};
+  for (const auto& [position, given] : contest.arguments.integers) example.numbers.push_back(given);
 
   ArrayComparison comparison{
       .name = settings.name,
-      .contests = {to_contest(settings, contest, on_gpu, has_gpu)},
+      .contests = {to_contest(settings, contest, example)},
       .launch = on_gpu ? settings.launch : Launch::single,
       .cold_cache = settings.cold_cache,
       .device = device,
@@ -133,7 +164,33 @@ CompareResults detail::compare_launchers(const CompareSettings& settings,
     if (std::ranges::count(comparison.paths, path) == 0) comparison.paths.push_back(path);
   }
   if (on_gpu && !has_gpu) return all_skipped(comparison, inventory);
-  return {compare_arrays(comparison, nullptr)};
+  return {work(comparison, example)};
+}
+
+}  // namespace
+
+CompareResults detail::compare_launchers(const CompareSettings& settings, const ErasedContest& contest) {
+  return run_on_launchers(settings, contest, [](const ArrayComparison& comparison, const Example& /*example*/) {
+    return compare_arrays(comparison, nullptr);
+  });
+}
+
+CompareResults detail::verify_launchers(const VerifySettings& settings, const ErasedContest& contest) {
+  const CompareSettings common{.name = settings.name,
+                               .paths = {settings.on_cpu ? "cpu" : "device"},
+                               .tolerance = settings.tolerance,
+                               .reference_on_gpu = settings.reference_on_gpu};
+  return run_on_launchers(common, contest, [&](const ArrayComparison& comparison, const Example& example) {
+    const auto contest_on = [&](const Example& varied, Pass /*pass*/) { return to_contest(common, contest, varied); };
+    ArrayVerification verification{.sources = {{.name = {}, .given = {example, contest_on}}},
+                                   .budget_seconds = settings.budget_seconds,
+                                   .domain = settings.domain,
+                                   .fixed = extents_to_keep(example),
+                                   .stress = settings.stress,
+                                   .skip = settings.skip};
+    std::ranges::copy(settings.fixed, std::back_inserter(verification.fixed));
+    return verify_arrays(comparison, verification, nullptr);
+  });
 }
 
 std::string CompareResults::text() const { return reports::render_tables(*this, {}); }

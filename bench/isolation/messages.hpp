@@ -95,6 +95,7 @@ void each_field(Job& job, auto&& field) {
   field("cases", job.cases);
   field("input_digest", job.input_digest);
   field("stress", job.stress);
+  field("most_seconds", job.most_seconds);
 }
 
 void each_field(Case& chosen, auto&& field) {

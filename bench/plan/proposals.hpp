@@ -44,7 +44,7 @@ std::vector<Proposal> preset_proposals(const WorkloadEntry& workload, Scope scop
 std::vector<Proposal> verify_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed);
 
-/// The inputs of the stresses that the selection names, or else of the cheap ones.
+/// The inputs of the stresses that the selection names, or else of all.
 std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Request& request,
                                        const ParamTexts& fixed);
 

@@ -150,7 +150,7 @@ WorkloadEntry with_aligned_lengths(WorkloadEntry workload) {
 
 /// How many seeds it takes to meet each form of the stress.
 int forms_of(Stress stress) {
-  if (stress == Stress::magnitude) return magnitude_forms;
+  if (changes_values(stress)) return value_forms(stress);
   return stress == Stress::stray ? 2 : 1;
 }
 
@@ -170,7 +170,7 @@ std::vector<Proposal> stress_proposals(const WorkloadEntry& workload, const Requ
     // Every ordinary case meets `unset`, and an input that is given cannot be made larger.
     if (kind.stress == Stress::unset || (is_large(kind.stress) && is_one_input)) return false;
     // Beside the few ordinary cases of one input, even the cheap kinds would cost much.
-    if (selection.stress.empty()) return kind.is_cheap && !is_one_input;
+    if (selection.stress.empty()) return !is_one_input;
     return includes_stress(selection.stress, kind.stress);
   };
 

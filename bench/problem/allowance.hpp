@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -22,6 +23,22 @@ int bits_of(const ElementInfo& element);
 bool is_short(int bits);
 /// The smallest value of a floating-point type that has all of them.
 double least_normal_of(const ElementInfo& element);
+
+/// What an example's answer says about one output on the inputs that are varied from it.
+struct Slack {
+  /// Each element may be off by this share of its yardstick and of the example's typical element,
+  /// on top of its allowance. An element that is a tie may have any value.
+  double share = 0;
+  double typical = 0;
+  bool is_open = false;  // The reference has no one answer for it, so it is not judged.
+
+  // In the example:
+  std::size_t rank = 0;
+  bool has_nan = false;
+  bool is_finite = true;
+};
+/// By the names of the outputs. It is empty for an input that was not varied.
+using Slacks = std::map<std::string, Slack>;
 
 /// What a user allows one output. With neither member set, that is its own type's precision.
 struct Allowance {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "problem/array.hpp"
+#include "problem/allowance.hpp"
 #include "warpgauge/core/results.hpp"
 #include "warpgauge/detail/problem.hpp"
 
@@ -15,6 +15,7 @@ struct Judging {
   std::string_view precision{};           // a lower one that the variant is allowed, by its name
   bool keeps_ties = false;                // Integers that come from a tie must be the reference's.
   bool wants_bits = false;                // Those are worth more runs of the reference.
+  Slacks slacks{};
 };
 
 /// How near right outputs came to the answer.

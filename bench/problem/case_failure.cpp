@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include <fmt/format.h>
+
 #include "gpu/memory_system.hpp"
 #include "problem/cause.hpp"
 
@@ -14,6 +16,10 @@ const char* status_of(Verdict verdict) {
 }
 
 }  // namespace
+
+std::string budget_is_spent(double seconds) {
+  return fmt::format("it does not fit the budget of {} s for each variant", seconds);
+}
 
 Cause cause_of(cudaError_t code) {
   switch (code) {

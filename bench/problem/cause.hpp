@@ -14,7 +14,7 @@ bool is_condition(Cause cause);
 
 /// The failure put down to that condition, if there is one. Its message then starts with the reason
 /// and the usual fix.
-Outcome blamed_on(Cause condition, Outcome failure);
+Outcome blamed_on(Cause condition, Outcome failure, bool is_workload = true);
 
 /// Whether it says nothing against the variant on other inputs and paths.
 bool is_undeclared_limit(const core::Failure& failure);

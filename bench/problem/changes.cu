@@ -48,6 +48,28 @@ void copy_elements(const Array& from, const Array& to) {
   });
 }
 
+Array taken_along(const Array& array, std::size_t axis, std::vector<std::int64_t> sources) {
+  const std::int64_t before = array.axes[axis].extent;
+  const std::int64_t after = std::ssize(sources);
+  Array taken = array;
+  taken.axes[axis].extent = after;
+  taken = empty_copy(taken, array.element);
+  const std::int64_t inner = taken.axes[axis].stride;
+  const Array list = in_memory({.name = {},
+                                .data = reinterpret_cast<std::byte*>(sources.data()),
+                                .element = detail::element_info<std::int64_t>(),
+                                .axes = {{after, 1}}},
+                               array.memory);
+  const auto* const source_of = reinterpret_cast<const std::int64_t*>(list.data);
+  const Numbers from(array);
+  const Numbers to(taken);
+  for_each_index(array.memory, taken.size(), [=] __host__ __device__(std::int64_t i) {
+    const std::int64_t line = i / inner;
+    to.assign(i, from, (line / after * before + source_of[line % after]) * inner + i % inner);
+  });
+  return taken;
+}
+
 void shuffle_rows(const Array& array, std::int64_t rows) {
   const Array copy = dense_copy(array);
   const Numbers before(copy);

@@ -11,7 +11,7 @@
 
 namespace warpgauge::bench {
 
-/// Between arrays of one shape, in one kind of memory, with any strides. Floating-point elements
+/// Between arrays of one size, in one kind of memory, with any strides. Floating-point elements
 /// take values of any type, and integers those of any integer.
 void copy_elements(const Array& from, const Array& to);
 
@@ -32,6 +32,9 @@ class Shuffle {
   std::int64_t count_;
   std::int64_t step_;
 };
+
+/// A new array, whose index i along that axis has what `sources[i]` had.
+Array taken_along(const Array& array, std::size_t axis, std::vector<std::int64_t> sources);
 
 void shuffle_rows(const Array& array, std::int64_t rows);
 /// One element in `one_in` takes the value of the one before it.

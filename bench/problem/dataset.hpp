@@ -18,8 +18,12 @@ enum class Demand {
   /// The input may break what a right variant relies on. Only an output that stays the same as on
   /// the first input is wrong.
   another_output,
+  /// The input has infinities, among which any index may be chosen. So integers are not judged.
+  right_reals,
   /// No NaN and no infinity where the answer has none.
   finite,
+  /// No finite number where a NaN among the inputs has reached the answer.
+  nans,
 };
 
 /// One input and the reference's answer for it, shared by every variant and path.
@@ -27,20 +31,25 @@ class Dataset {
  public:
   /// With a `gpu`, the problem's reference for the GPU gives the answer.
   Dataset(const Problem& problem, Contents inputs, const GpuTraits* gpu = nullptr,
-          Demand demand = Demand::right)
+          Demand demand = Demand::right, Slacks slacks = {})
       : problem_(&problem),
         gpu_(gpu),
         demand_(demand),
+        slacks_(std::move(slacks)),
         inputs_(std::move(inputs)),
         answer_(problem.solve(inputs_.views, gpu)) {}
 
   /// Another input, with the answer of the same reference.
   Dataset with(Contents inputs, Demand demand) const {
-    return {*problem_, std::move(inputs), gpu_, demand};
+    return with(std::move(inputs), demand, slacks_);
+  }
+  Dataset with(Contents inputs, Demand demand, Slacks slacks) const {
+    return {*problem_, std::move(inputs), gpu_, demand, std::move(slacks)};
   }
 
   const Problem& problem() const { return *problem_; }
   Demand demand() const { return demand_; }
+  const Slacks& slacks() const { return slacks_; }
   /// The inputs, and the starting values of the in-out buffers.
   const RawViews& inputs() const { return inputs_.views; }
   /// It is not const, since a derived tolerance runs the reference again when it needs to.
@@ -50,6 +59,7 @@ class Dataset {
   const Problem* problem_;
   const GpuTraits* gpu_;
   Demand demand_;
+  Slacks slacks_;
   Contents inputs_;
   std::unique_ptr<Answer> answer_;
 };

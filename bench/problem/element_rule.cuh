@@ -60,6 +60,7 @@ class ElementRule {
         is_given_(check.allowance.tolerance.has_value()),
         lacks_spread_(check.right->samples == 0 && check.right->has_no_samples_to_come),
         given_(check.allowance.tolerance.value_or(Tolerance{})),
+        slack_(check.slack),
         spread_weight_(1 / std::sqrt(std::max(1, check.right->samples))),
         noise_weight_(1 / std::sqrt(check.right->samples + 1)) {
     if (!is_real_) return;
@@ -96,7 +97,8 @@ class ElementRule {
              given_.ulps * limits.step_at(exact[i]);
     }
     return hypotenuse(bar_.of_yardstick * (yardstick(i) + limits.least_normal),
-                      bar_.of_reference * reference_error(i));
+                      bar_.of_reference * reference_error(i)) +
+           slack_.share * (yardstick(i) + slack_.typical);
   }
 
   /// The same if its right value were another.
@@ -202,6 +204,7 @@ class ElementRule {
   bool is_given_;
   bool lacks_spread_;  // No input could move, so the neighbours' sizes stand in.
   Tolerance given_;
+  Slack slack_;
   ErrorBar bar_;
   double spread_weight_;
   double noise_weight_;

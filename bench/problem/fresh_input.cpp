@@ -87,10 +87,10 @@ bool answers_differ_clearly(const Arrays& first, const Arrays& second) {
   return !same_shapes(first, second) || !std::ranges::equal(first, second, is_close);
 }
 
-/// Whether that array among the inputs lies in a buffer that is updated in place.
-bool is_updated(const Array& array, const Dataset& data) {
+/// Whether that array among the inputs lies in a buffer with that role.
+bool has_role(const Array& array, const Dataset& data, Role role) {
   const auto buffer = buffer_holding(data.problem(), data.inputs(), array.data);
-  return buffer && data.problem().buffers[*buffer].role == Role::in_out;
+  return buffer && data.problem().buffers[*buffer].role == role;
 }
 
 bool has_nan_in_answer(const Dataset& data) {
@@ -115,6 +115,14 @@ std::optional<Dataset> try_change(const Dataset& first, const ChangeArray& chang
   } catch (const std::exception&) {
     return std::nullopt;
   }
+}
+
+bool is_ignored(const Dataset& data, std::size_t tried, const std::function<void(const Array&)>& change) {
+  const auto change_one = [&](std::size_t position, const Array& array) {
+    if (position == tried) change(array);
+  };
+  const std::optional<Dataset> changed = try_change(data, change_one, Demand::right);
+  return changed && have_same_answer(*changed, data);
 }
 
 std::optional<Dataset> with_structure_kept(const Dataset& first) {
@@ -162,7 +170,7 @@ std::optional<Dataset> with_zeros_filled(const Dataset& first) {
   const auto fill = [&](std::size_t position, const Array& array) {
     constexpr std::int64_t fewest = 8;  // A shorter one may count steps.
     if (!array.element.is_floating() || array.size() < fewest ||
-        !is_updated(arrays[position], first))
+        !has_role(arrays[position], first, Role::in_out))
       return;
     const ValueRange range = finite_range(array);
     if (range.low != 0 || range.high != 0) return;
@@ -172,19 +180,23 @@ std::optional<Dataset> with_zeros_filled(const Dataset& first) {
   return try_change(first, fill, Demand::right_if_unrelated);
 }
 
+bool ignores_an_input(const Dataset& data) {
+  const Arrays arrays = data.problem().input_arrays(data.inputs());
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    if (has_role(arrays[i], data, Role::input) && holds_fractions(densely(arrays[i])) &&
+        is_ignored(data, i, repeat_first_half)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const Dataset& fresh) {
   const Arrays before = dense_inputs(first.problem(), first.inputs());
   const Arrays after = dense_inputs(first.problem(), fresh.inputs());
-  const auto is_ignored = [&](std::size_t tried, const std::function<void(const Array&)>& change) {
-    const auto change_one = [&](std::size_t position, const Array& array) {
-      if (position == tried) change(array);
-    };
-    const std::optional<Dataset> changed = try_change(first, change_one, Demand::right);
-    return changed && have_same_answer(*changed, first);
-  };
   const auto restore_if_ignored = [&](std::size_t i, const Array& array) {
     // A reference that sorts an array, or sums it, reads it although a new order changes nothing.
-    if (is_ignored(i, std::bind_front(store, after[i])) && is_ignored(i, repeat_first_half)) {
+    if (is_ignored(first, i, std::bind_front(store, after[i])) && is_ignored(first, i, repeat_first_half)) {
       store(before[i], array);
     }
   };

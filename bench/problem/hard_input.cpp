@@ -1,47 +1,38 @@
 #include "problem/hard_input.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
+#include "problem/array_changes.hpp"
 #include "problem/hard_draws.hpp"
 #include "problem/scans.hpp"
+#include "problem/slack.hpp"
 #include "problem/structure.hpp"
 
 namespace warpgauge::bench {
 namespace {
 
-/// Where the value lies in the range, in [0, 1).
-double place_in(const ValueRange& range, double value) {
-  const double half_width = range.high / 2 - range.low / 2;  // The whole could overflow.
-  return half_width > 0 ? std::min((value / 2 - range.low / 2) / half_width, 1 - 0x1p-53) : 0;
-}
-
-/// Zeros and infinities may be padding or a mask.
-bool is_ordinary(double value) { return std::isfinite(value) && value != 0; }
-
-/// Each element takes the first value in its part of the range, so no new value appears. A part
-/// does not reach across zero.
-void coarsen(const Array& array) {
-  const ValueRange range = finite_range(array);
-  std::array<std::array<std::optional<long double>, coarse_levels>, 2> firsts{};
-  for (std::int64_t i = 0; i < array.size(); ++i) {
-    const double value = array.real_at(i);
-    if (!is_ordinary(value)) continue;
-    const auto level = static_cast<std::size_t>(place_in(range, value) * coarse_levels);
-    std::optional<long double>& first = firsts[value < 0 ? 0 : 1][level];
-    first = first.value_or(array.exact_at(i));
-    array.set_exact(i, *first);
-  }
-}
-
 void magnify(const Array& array, const detail::Draws& draws) {
   const ValueRange range = finite_range(array);
-  parallel_for(array.size(), [&](std::int64_t i) {
-    const double value = array.real_at(i);
-    if (!is_ordinary(value)) return;
-    array.element.set_real(array.at(i), draws.real(range.low, range.high, place_in(range, value)));
-  });
+  if (!array.element.is_floating()) return;
+  respread(array, [&](double place) { return draws.real(range.low, range.high, place); });
+}
+
+/// The changes that a caller's own arrays get under that stress.
+std::vector<const Change*> changes_of(Stress stress) {
+  std::vector<const Change*> found;
+  for (const Change& change : all_changes()) {
+    if (change.stress == stress_name(stress)) found.push_back(&change);
+  }
+  return found;
+}
+
+Contents inputs_with(const Change& change, const Dataset& plain, const Domain& domain) {
+  const Arrays before = dense_inputs(plain.problem(), plain.inputs());
+  const auto choices = change.choices(before, std::vector(before.size(), Role::input));
+  const Arrays after =
+      choices.empty() ? before : changed({before}, change, choices.front(), domain).arrays;
+  return changed_inputs(plain.problem(), plain.inputs(),
+                        [&](std::size_t i, const Array& array) { store(after[i], array); });
 }
 
 Contents hard_inputs(const Dataset& plain, const Hardness& hardness) {
@@ -66,9 +57,17 @@ Contents hard_inputs(const Dataset& plain, const Hardness& hardness) {
 
 }  // namespace
 
+int value_forms(Stress stress) {
+  if (stress == Stress::magnitude) return magnitude_forms;
+  return static_cast<int>(changes_of(stress).size());
+}
+
 Dataset hardened(const Dataset& plain, const Hardness& hardness) {
   const Problem& problem = plain.problem();
-  Contents inputs = hard_inputs(plain, hardness);
+  const bool redraws = hardness.stress == Stress::ties || hardness.stress == Stress::magnitude;
+  const Change& change = *changes_of(hardness.stress)[hardness.form % value_forms(hardness.stress)];
+  Contents inputs =
+      redraws ? hard_inputs(plain, hardness) : inputs_with(change, plain, hardness.domain);
   if (same_contents(dense_inputs(problem, inputs.views), dense_inputs(problem, plain.inputs()))) {
     throw Unsupported("it changes no number of this input");
   }
@@ -78,11 +77,12 @@ Dataset hardened(const Dataset& plain, const Hardness& hardness) {
     throw Unsupported(std::string("the workload refuses this input: ") + refusal.what());
   }
   if (hardness.stress == Stress::magnitude) return plain.with(std::move(inputs), Demand::finite);
-  Dataset tied = plain.with(std::move(inputs), Demand::same_ties);
-  if (!std::ranges::all_of(tied.answer().outputs(), is_finite)) {
+  Dataset hard = redraws ? plain.with(std::move(inputs), Demand::same_ties)
+                         : plain.with(std::move(inputs), change.demand, slacks_for(plain));
+  if (hard.demand() != Demand::nans && !std::ranges::all_of(hard.answer().outputs(), is_finite)) {
     throw Unsupported("the reference has no finite answer for this input");
   }
-  return tied;
+  return hard;
 }
 
 }  // namespace warpgauge::bench

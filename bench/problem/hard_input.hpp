@@ -12,9 +12,14 @@ namespace warpgauge::bench {
 /// How many forms the `magnitude` stress has: scaled, shifted up and shifted down.
 inline constexpr int magnitude_forms = 3;
 
-inline bool changes_values(Stress stress) {
-  return stress == Stress::ties || stress == Stress::magnitude;
+/// Whether the stress has values that the workload's own generator never gives.
+inline bool leaves_range(Stress stress) {
+  return stress == Stress::magnitude || stress == Stress::tiny || stress == Stress::masks ||
+         stress == Stress::nan;
 }
+inline bool changes_values(Stress stress) { return stress == Stress::ties || leaves_range(stress); }
+/// How many forms such a stress has.
+int value_forms(Stress stress);
 
 /// One of the stresses that change values, with what the maker of the input can add.
 struct Hardness {
@@ -28,7 +33,7 @@ struct Hardness {
   std::function<void(const RawViews&)> check_input{};
 };
 
-/// The dataset with many equal values, or with values far from zero. Each array that `redraw`
+/// The dataset under that stress. For `ties` and `magnitude`, each array that `redraw`
 /// leaves alone is changed as it stands. If no array changes, or there is no answer, that is
 /// Unsupported.
 Dataset hardened(const Dataset& plain, const Hardness& hardness);

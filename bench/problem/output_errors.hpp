@@ -40,6 +40,7 @@ struct OutputCheck {
   Allowance allowance{};
   std::optional<unsigned char> poison{};
   Array marks{};  // an ElementMark for each element, once ties have been looked for
+  Slack slack{};
 };
 
 struct OutputErrors {

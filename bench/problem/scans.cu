@@ -73,6 +73,7 @@ double sum_of(const Array& array, Summand summand) {
   const Numbers x(array);
   return sum_over<double>(array.memory, array.size(), [=] __host__ __device__(std::int64_t i) {
     if (summand == Summand::exponential) return std::exp(x[i]);
+    if (summand == Summand::finite_size) return std::isfinite(x[i]) ? std::abs(x[i]) : 0;
     return summand == Summand::square ? x[i] * x[i] : x[i];
   });
 }

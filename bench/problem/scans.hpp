@@ -22,7 +22,7 @@ bool is_finite(const Array& array);
 /// Whether each element is at least the one before it, or each at most.
 bool is_sorted(const Array& array);
 
-enum class Summand { value, square, exponential };
+enum class Summand { value, square, exponential, finite_size };
 double sum_of(const Array& array, Summand summand = Summand::value);
 
 // The rest take two arrays of one size, which may be in different kinds of memory.

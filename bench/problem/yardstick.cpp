@@ -64,9 +64,12 @@ Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowanc
   for (std::size_t i = 0; i < got.size(); ++i) {
     OutputCheck check = check_of(i, got[i], allowances[i]);
     check.poison = judging.poison;
+    const bool is_varied = judging.slacks.contains(got[i].name);
+    if (is_varied) check.slack = judging.slacks.at(got[i].name);
+    if (check.slack.is_open) continue;
     OutputErrors errors = errors_of(check);
     const bool may_tie = !check.allowance.tolerance && (is_real(rights_[i]) || !judging.keeps_ties);
-    if (errors.has_outliers && may_tie && excuse_ties(i, check)) errors = measure_errors(check);
+    if (errors.has_outliers && may_tie && excuse_ties(i, check, is_varied)) errors = measure_errors(check);
     if (errors.passed()) {
       const std::string_view like = precision_like(errors.bits, got[i].element).name;
       // With no moves to go by, cancellation would read as lost precision.
@@ -150,7 +153,7 @@ bool Yardstick::follows_from_order(std::size_t output) const {
   return there && same_contents({*there}, {rights_[output].as_given});
 }
 
-bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
+bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check, bool takes_any_value) {
   KnownTies& known = ties_[output];
   if (known.allowed != check.allowance.precision) known = {check.allowance.precision};
   if (known.searched.owner && same_contents({known.searched}, {check.got})) {
@@ -169,6 +172,10 @@ bool Yardstick::excuse_ties(std::size_t output, OutputCheck& check) {
   }
   // This spares a wrong variant the long search.
   if (!are_all_ties(check, known.marks)) return false;
+  if (takes_any_value) {
+    check.marks = known.marks;
+    return true;
+  }
   search_for_ties(output, check);
   known.searched = dense_copy(check.got);
   known.searched_marks = check.marks;

@@ -51,7 +51,7 @@ class Yardstick {
   /// Whether the output stays the same for `NearbyInputs::loosened`.
   bool follows_from_order(std::size_t output) const;
   /// Marks the elements that are far off but have a tie's other answer. Returns whether it did.
-  bool excuse_ties(std::size_t output, OutputCheck& check);
+  bool excuse_ties(std::size_t output, OutputCheck& check, bool takes_any_value);
   void search_for_ties(std::size_t output, OutputCheck& check) const;
 
   ReferenceIn reference_;

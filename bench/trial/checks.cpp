@@ -45,7 +45,8 @@ void check_beside_competitor(CheckedCalls& calls) {
 
 /// `compute` and `profile` want one right call, and no more.
 bool is_thorough(const CheckedCalls& calls) {
-  return mode_of(calls) == Mode::time || mode_of(calls) == Mode::verify;
+  return mode_of(calls) == Mode::time ||
+         (mode_of(calls) == Mode::verify && !calls.job().is_brief());
 }
 
 bool can_watch_gpu(const CheckedCalls& calls) {
@@ -53,7 +54,8 @@ bool can_watch_gpu(const CheckedCalls& calls) {
 }
 
 bool can_watch_stream(const CheckedCalls& calls) {
-  return can_disturb_gpu(calls.setup()) && !calls.session().memory().exact();
+  return can_disturb_gpu(calls.setup()) && !calls.session().memory().exact() &&
+ !calls.job().is_brief();
 }
 
 /// Samples are later calls too, and so is the check of the order on the first input. But neither
@@ -86,6 +88,12 @@ struct Check {
   void (*run)(CheckedCalls&);
 };
 
+/// A function that is only timed may well keep its output, as one that replays a graph does.
+bool must_give_up_outputs(const CheckedCalls& calls) {
+  return calls.returns_its_outputs() && mode_of(calls) == Mode::verify &&
+         calls.job().stress() == Stress::none && !calls.job().fresh_datasets().empty();
+}
+
 bool always(const CheckedCalls& /*calls*/) { return true; }
 bool races(const CheckedCalls& calls) { return calls.job().stress() == Stress::races; }
 bool computes(const CheckedCalls& calls) { return mode_of(calls) == Mode::compute; }
@@ -104,6 +112,7 @@ constexpr auto all_checks = std::to_array<Check>({
     {Moment::after_samples, needs_order_again, check_order_again},
     {Moment::after_samples, needs_a_sample, check_one_sample},
     {Moment::after_samples, races, check_beside_competitor},
+    {Moment::after_samples, must_give_up_outputs, check_earlier_outputs},
     {Moment::after_samples, always, check_on_fresh_input},
     {Moment::after_samples, computes, deliver_outputs},
 });
@@ -118,11 +127,11 @@ Cause condition_behind(const Check& check, Stress stress) {
 void run_blaming(Cause condition, const Check& check, CheckedCalls& calls) try {
   check.run(calls);
 } catch (const Uncapturable& refusal) {
-  throw CaseFailure(blamed_on(Cause::not_capturable, {Verdict::wrong, refusal.how}));
+  throw CaseFailure(blamed_on(Cause::not_capturable, {Verdict::wrong, refusal.how}, !calls.returns_its_outputs()));
 } catch (...) {
   const Outcome outcome = current_failure({}).outcome();
   if (!outcome.failed()) throw;
-  throw CaseFailure(blamed_on(condition, outcome));
+  throw CaseFailure(blamed_on(condition, outcome, !calls.returns_its_outputs()));
 }
 
 }  // namespace

@@ -34,6 +34,12 @@ Cause cause_of_stress(const CaseResult& failing) {
       return Cause::ties;
     case Stress::magnitude:
       return Cause::overflow;
+    case Stress::tiny:
+      return Cause::tiny_values;
+    case Stress::masks:
+      return Cause::masked_values;
+    case Stress::nan:
+      return Cause::lost_nan;
     default:
       return cause_of_size(failing);
   }

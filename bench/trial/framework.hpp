@@ -23,6 +23,11 @@ class Framework {
   virtual cudaStream_t stream() const = 0;
   /// Makes the call with its new arrays taken from `allocations`.
   virtual void allocating_from(Allocations& allocations, const std::function<void()>& call) = 0;
+  /// Does the work while another stream is the current one, and never the default one. Throws
+  /// Unsupported if the caller has named the stream.
+  virtual void on_another_stream(const std::function<void()>& work) = 0;
+  /// Gives the GPU back what its allocator keeps for reuse, and returns how many bytes that was.
+  virtual double release_cache() = 0;
   /// See CaptureScope.
   virtual std::shared_ptr<void> around_capture(const std::function<void()>& capture) = 0;
 };

@@ -1,5 +1,6 @@
 #include "trial/fresh_check.hpp"
 
+#include "problem/cause.hpp"
 #include "problem/fresh_input.hpp"
 #include "trial/later_failures.hpp"
 
@@ -50,6 +51,28 @@ void check_on(const Dataset& fresh, CheckedCalls& calls) {
 }
 
 }  // namespace
+
+void check_earlier_outputs(CheckedCalls& calls) {
+  calls.load(calls.job().first_dataset());
+  calls.call();
+  Arrays held = calls.path().outputs();
+  // A view of an argument changes with it, and rightly so.
+  std::erase_if(held, [&](const Array& output) {
+    return buffer_holding(calls.setup().problem, calls.path().working_buffers().views(), output.data)
+        .has_value();
+  });
+  Arrays before;
+  for (const Array& output : held) {
+    before.push_back(snapshot(calls.session().memory(), output, output.memory));
+  }
+  calls.load(calls.job().fresh_datasets().back());
+  exception_from([&] { calls.call(); });  // The check on fresh input will judge that.
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    if (same_contents({densely(held[i])}, {before[i]})) continue;
+    throw CaseFailure(
+        blamed_on(Cause::reused_output, {Verdict::wrong, held[i].name + " has other values now"}));
+  }
+}
 
 void check_on_fresh_input(CheckedCalls& calls) {
   calls.path().freeze_scratch(false);  // Other values may need more.

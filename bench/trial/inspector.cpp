@@ -7,6 +7,7 @@
 #include "problem/case_failure.hpp"
 #include "problem/diagnosis.hpp"
 #include "problem/scans.hpp"
+#include "problem/slack.hpp"
 #include "warpgauge/detail/chunking.hpp"
 
 namespace warpgauge::bench {
@@ -18,10 +19,10 @@ constexpr std::int64_t readback_bytes = 256 << 20;
 
 Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
                                   Judging judging) {
-  const bool is_magnified = data.demand() == Demand::finite;
+  const bool is_extreme = data.demand() == Demand::finite || data.demand() == Demand::nans;
   if (const auto overrun = path.overrun()) {
     // A kernel may index with its input, and so rely on the range that the generator has.
-    if (is_magnified) throw Unsupported(outside_domain + *overrun);
+    if (is_extreme) throw Unsupported(outside_domain + *overrun);
     throw WrongResult(*overrun, Cause::out_of_bounds);
   }
 
@@ -38,8 +39,17 @@ Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Datas
   if (memory_->exact()) judging.poison.reset();
   judging.precision = path.options().tolerance;
   judging.keeps_ties = data.demand() == Demand::same_ties;
-  if (!is_magnified) return data.answer().check(latest_, judging);
-  data.answer().check_finite(latest_, judging);
+  judging.slacks = data.slacks();
+  for (const Array& output : answer) {
+    if (data.demand() != Demand::right_reals || output.element.is_floating()) continue;
+    judging.slacks[output.name].is_open = true;
+  }
+  if (!is_extreme) return data.answer().check(latest_, judging);
+  if (data.demand() == Demand::nans) {
+    require_nans(data, latest_);
+  } else {
+    data.answer().check_finite(latest_, judging);
+  }
   return {};
 }
 

@@ -26,6 +26,7 @@ class ProblemJob : public OpenJob {
   virtual std::string_view stream_advice() const = 0;
 
   Stress stress() const { return job_.stress; }
+  bool is_brief() const { return job_.is_brief; }
   const Dataset& first_dataset() const { return first_; }
   const std::vector<Dataset>& fresh_datasets() const { return fresh_; }
   Inspector& inspector() { return inspector_; }

@@ -14,9 +14,6 @@
 namespace warpgauge::bench {
 namespace {
 
-constexpr double most_reference_seconds = 60;
-constexpr double most_call_seconds = 20;
-
 /// A relative with about 1 / 2^halvings of the bytes.
 std::unique_ptr<WorkloadProblem> pilot_for(const WorkloadEntry& workload,
                                            const WorkloadProblem& large, int halvings) {
@@ -46,7 +43,7 @@ void require_host_memory(const WorkloadProblem& problem, const Inventory& invent
                   core::format_bytes(static_cast<double>(inventory.free_host_bytes))));
 }
 
-void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source) {
+void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source, double most_seconds) {
   constexpr double long_enough_to_tell = 0.2;
   constexpr int most_halvings = 20;
   double earlier_seconds = HUGE_VAL;
@@ -63,12 +60,12 @@ void require_quick_reference(const WorkloadEntry& workload, const WorkloadRefere
     if (halvings < most_halvings && earlier_seconds > long_enough_to_tell) break;
     earlier_seconds = seconds;
   }
-  if (foreseen <= most_reference_seconds) return;
-  throw Unsupported(fmt::format("its reference would take over {} s", most_reference_seconds));
+  if (foreseen <= most_seconds) return;
+  throw Unsupported(fmt::format("its reference would take over {} s", most_seconds));
 }
 
 void require_quick_call(const WorkloadEntry& workload, const WorkloadProblem& large,
-                        Session& session, const Case& chosen) {
+                        Session& session, const Case& chosen, double most_seconds) {
   constexpr int halvings = 8;
   const VariantEntry& entry = workload.variant(chosen.id.variant);
   const std::unique_ptr<WorkloadProblem> pilot =
@@ -85,9 +82,9 @@ void require_quick_call(const WorkloadEntry& workload, const WorkloadProblem& la
   for (int call = 0; call < most_calls; ++call) {
     buffers.restore();
     foreseen = path->sample(false).seconds * growth(*pilot, large);
-    if (foreseen <= most_call_seconds) return;
+    if (foreseen <= most_seconds) return;
   }
-  throw Unsupported(fmt::format("one call would take over {} s", most_call_seconds));
+  throw Unsupported(fmt::format("one call would take over {:.3g} s", most_seconds));
 }
 
 }  // namespace warpgauge::bench

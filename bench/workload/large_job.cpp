@@ -28,7 +28,7 @@ class LargeAnswer {
     const auto prepare = [&](const WorkloadProblem& problem) {
       require_host_memory(problem, session.inventory());
       const WorkloadReference source = choose_reference(workload, job, problem, session);
-      require_quick_reference(workload, source);
+      require_quick_reference(workload, source, job.most_seconds);
       data_ = std::make_unique<Dataset>(problem, first_inputs(problem, job.seed), source.gpu);
     };
     if (tile_) prepare(*tile_);
@@ -117,7 +117,7 @@ class LargeJob final : public OpenJob {
   std::unique_ptr<Subject> open(const Case& chosen) override {
     const VariantEntry& variant = workload_.variant(chosen.id.variant);
     require_accepts(variant, *problem_, job_.stress);
-    require_quick_call(workload_, *problem_, session_, chosen);
+    require_quick_call(workload_, *problem_, session_, chosen, job_.most_seconds / 3);
     return std::make_unique<LargeCase>(session_, *problem_, *answer_, job_.offset,
                                        VariantInUse{variant, tuning_of(chosen)});
   }

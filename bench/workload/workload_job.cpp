@@ -18,12 +18,16 @@ namespace {
 
 constexpr std::uint64_t fresh_seed_mask = 0x5bd1e995'9e3779b9;
 
-void require_applies(const WorkloadEntry& workload, const Problem& problem, Stress stress) {
+void require_applies(const WorkloadEntry& workload, const WorkloadProblem& problem, Stress stress) {
   for (const Verification::Exemption& exemption : workload.verification.exemptions) {
     if (includes_stress({exemption.stress}, stress)) throw Unsupported(exemption.reason);
   }
-  if (stress == Stress::magnitude && std::ranges::none_of(problem.buffers, is_float_output)) {
+  const bool judges_finiteness = stress == Stress::magnitude || stress == Stress::nan;
+  if (judges_finiteness && std::ranges::none_of(problem.buffers, is_float_output)) {
     throw Unsupported("no output can hold a NaN or an infinity");
+  }
+  if (stress == Stress::tiny && !problem.derives_tolerance) {
+    throw Unsupported("only a derived tolerance follows the inputs' scale");
   }
 }
 

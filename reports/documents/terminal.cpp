@@ -32,6 +32,7 @@ std::string titled(const std::string& title, const std::string& text) {
 }  // namespace
 
 std::string render_tables(const core::Results& results, const ReportOptions& options) {
+  if (has_only_verdicts(results)) return render_verdicts(results);
   std::string text;
   const std::vector<Run> runs = analyse({&results, 1}, options);
   for (const Run& run : runs) {

@@ -21,6 +21,7 @@ if "WARPGAUGE_PROGRAM" not in os.environ:
 ONLY_IN_CPP = {
     "Python has no raw pointers": ["device-pointer-to-thrust", "never-allocated"],
     "they need other sizes": ["32-bit-index", "grid-y-limit", "barrier-over-too-many-blocks"],
+    "only a workload says which of two equal values is right": ["last-of-ties"],
     "they need a worker process": ["hang", "stray-read", "misaligned-vector-load"],
 }
 N = 8192
@@ -184,7 +185,6 @@ TWINS = {
     "host-state-in-graph": lambda: doubling(host_state_in_graph(), stress="graph"),
     "wait-in-graph": lambda: doubling(wait_in_graph, stress="graph"),
     "softmax-without-maximum": lambda: scoring(lambda x: softmax(x, 0), "magnitude"),
-    "last-of-ties": lambda: scoring(lambda x: (softmax(x)[0], 31 - x[:, ::-1].argmax(1)), "ties"),
     "half-precision-sum": lambda: scoring(lambda x: softmax(x, None, lambda s: s.astype("f2"))),
 }
 
@@ -207,7 +207,12 @@ def test_every_entry_has_a_twin_or_a_reason(causes_in_cpp: dict[str, str]) -> No
 @pytest.mark.parametrize("name", TWINS)
 def test_both_fronts_find_the_same_cause(name: str, causes_in_cpp: dict[str, str]) -> None:
     wrong, right, x, reference, stress = TWINS[name]()
-    found = failure(wrong, right, (x,), reference=reference, _stress=stress)
+    if stress == "none":
+        found = failure(wrong, right, (x,), reference=reference)
+    else:
+        variants = {"wrong": wrong, "right": right}
+        (found,) = warpgauge.verify(variants, (x,), reference, stress=stress).failures
+        assert found["variant"] == "wrong"
     assert found["cause"] == causes_in_cpp[name], found
 
 

@@ -85,6 +85,7 @@ int verify_and_race(const Invocation& call, Setup setup, const Outputs& outputs)
 
   Setup verifying = setup;
   verifying.options.all_devices = false;
+  verifying.options.budget_seconds = 0;
   if (setup.selection.variants.empty()) select_added_variants(call, added, verifying);
   std::vector<core::Failure>& failures = setup.options.known_failures;
   const int verdict = verify_suite(verifying, {}, failures);

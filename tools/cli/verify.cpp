@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include <fmt/ranges.h>
 
@@ -13,33 +11,6 @@
 
 namespace warpgauge::tools {
 namespace {
-
-/// One line for each reason. A stress is mostly left out for all of a workload's variants at once.
-void print_skips(const core::Results& results) {
-  struct Group {
-    int cases = 0;
-    std::set<std::string> variants;
-  };
-  std::map<std::pair<std::string, std::string>, Group> groups;
-  std::set<std::string> failed;
-  for (const core::Failure& failure : results.failures)
-    failed.insert(bench::subject_of(failure.id));
-  for (const core::Skip& skip : results.skipped) {
-    const std::string subject = bench::subject_of(skip.id);
-    const core::Value* stress = core::find(skip.id.conditions, "stress");
-    const bool by_stress = stress != nullptr && !failed.contains(subject);
-    Group& group = groups[{
-        by_stress ? skip.id.workload + " under the stress " + core::to_text(*stress) : subject,
-        skip.reason}];
-    ++group.cases;
-    if (by_stress) group.variants.insert(skip.id.variant);
-  }
-  for (const auto& [key, group] : groups) {
-    const std::string variants =
-        group.variants.empty() ? "" : fmt::format(" ({})", fmt::join(group.variants, ", "));
-    print_to(stdout, "skipped {} of {}{}: {}\n", group.cases, key.first, variants, key.second);
-  }
-}
 
 /// `--stress` may stand alone, so it takes the next word only if that is no option or workload.
 Arguments with_stress_value(const Invocation& call) {
@@ -68,34 +39,6 @@ void refuse_stress_as_workload(const Invocation& call, const Arguments& workload
   }
 }
 
-void print_summary(const core::Results& results) {
-  struct Totals {
-    int passed = 0;
-    double error_share = 0;
-    std::set<std::string> paths;
-  };
-  std::map<std::string, Totals> counts;
-  for (const core::Row& row : results.rows) {
-    Totals& count = counts[row.id.workload + " " + row.id.variant];
-    ++count.passed;
-    count.error_share = std::max(count.error_share, row.error_share);
-    count.paths.insert(row.id.path);
-  }
-  for (const auto& [name, count] : counts) {
-    print_to(stdout, "{:32} {:5} passed on {} path{}, largest error {:.0f}% of the tolerance\n",
-             name, count.passed, count.paths.size(), count.paths.size() == 1 ? "" : "s",
-             100 * count.error_share);
-  }
-  print_skips(results);
-  for (const core::Failure& failure : results.failures) {
-    print_to(stdout, "\nFAILED ({}) {}\n  {}\n", failure.status, failure.id.name(),
-             failure.message);
-    if (!failure.reproduce.empty()) print_to(stdout, "  Reproduce: {}\n", failure.reproduce);
-  }
-  print_to(stdout, "\n{} passed, {} failed, {} skipped\n", results.rows.size(),
-           results.failures.size(), results.skipped.size());
-}
-
 }  // namespace
 
 int verify_suite(Setup setup, const std::string& junit, std::vector<core::Failure>& failures) {
@@ -105,7 +48,7 @@ int verify_suite(Setup setup, const std::string& junit, std::vector<core::Failur
   setup.options.observer = &progress;
   const core::Results results = verify(setup.selection, setup.options);
   progress.erase();
-  print_summary(results);
+  print_to(stdout, "{}", reports::render_verdicts(results));
   if (!junit.empty()) write_atomically(junit, reports::render_junit(results));
   failures = results.failures;
   return progress.exit_status_for(results);
@@ -118,17 +61,19 @@ int verify_command(const Invocation& call) {
   Options options(
       "verify [WORKLOAD...] [OPTIONS]",
       "Checks variants without timing them: empty, single, ragged and misaligned inputs,\n"
-      "each workload's hard cases, and several seeds. A failure gets its cause,\n"
+      "each workload's hard cases, several seeds and the stresses. A failure gets its cause,\n"
       "and is narrowed to the smallest size that can be found.",
       "verify compact --variant tuned --path device");
   options.repeated("stress", "[KIND,...]",
-                   "add the costly defences against latent bugs, or run only these: unset, stray, "
-                   "ties, graph, races, thin, huge, magnitude",
+                   "run every stress with no budget, or only these: unset, stray, "
+                   "ties, graph, races, thin, huge, magnitude, tiny, masks, nan",
                    [&](const std::string& text) {
                      for (const std::string& kind : split_at_commas(text, "--stress")) {
                        setup.selection.stress.push_back(kind);
                      }
                    });
+  options.integer("budget", "seconds for each variant's costly stresses (default 30)", 0, 1 << 20,
+                  [&](std::int64_t seconds) { setup.options.budget_seconds = static_cast<double>(seconds); });
   options.flag("sanitize", sanitize, "run small sizes under compute-sanitizer's four tools");
   options.repeated("sanitizer", "A,B", "only these of memcheck, racecheck, initcheck, synccheck",
                    [&](const std::string& text) {

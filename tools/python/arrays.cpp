@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include <map>
+
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -103,10 +105,18 @@ nb::list to_blocks(const Arrays& dense, int device) {
   return blocks;
 }
 
-nb::list to_places(const ArgumentCopies& copies, const Arrays& originals, int device) {
+nb::list to_places(const ArgumentCopies& copies, const Arrays& originals,
+ const std::vector<bool>& start_late, int device) {
+  // The guard band before a copy stands in for the start of its storage.
+  std::map<std::size_t, std::size_t> leads;
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    if (!start_late[i]) leads[copies[i].buffer] = 0;
+    leads.emplace(copies[i].buffer, 256);
+  }
   nb::list places;
   for (std::size_t i = 0; i < copies.size(); ++i) {
-    const auto& [array, buffer, storage, role] = copies[i];
+    const auto& [array, buffer, own, role] = copies[i];
+    const std::span<std::byte> storage(own.data() - leads[buffer], own.size() + leads[buffer]);
     places.append(nb::make_tuple(buffer, to_block(storage, array.owner, array.memory, device),
                                  array.data - storage.data(), to_view(array, originals[i], device),
                                  is_written(role)));

@@ -14,8 +14,10 @@ bench::Arrays to_arrays(nb::handle named);
 nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& owner,
                     core::Memory memory, int device);
 
-/// For each copy of an array from `to_arrays`, the fields of a `Place` in _arguments.py.
-nb::list to_places(const bench::ArgumentCopies& copies, const bench::Arrays& originals, int device);
+/// For each copy of an array from `to_arrays`, the fields of a `Place` in _arguments.py. The
+/// copies of those that `start_late` in their storage do so too.
+nb::list to_places(const bench::ArgumentCopies& copies, const bench::Arrays& originals,
+ const std::vector<bool>& start_late, int device);
 
 /// Each array as a block and its extents.
 nb::list to_blocks(const bench::Arrays& dense, int device);

@@ -1,5 +1,6 @@
 #include "frameworks.hpp"
 
+#include <bit>
 #include <string_view>
 
 #include <dlfcn.h>
@@ -66,8 +67,8 @@ SharedObject within(const SharedObject& manager, const std::function<void()>& wo
 
 }  // namespace
 
-ImportedFrameworks::ImportedFrameworks(int device, cudaStream_t stream)
-    : device_(device), stream_(stream) {}
+ImportedFrameworks::ImportedFrameworks(int device, cudaStream_t stream, bool is_stream_named)
+    : device_(device), stream_(stream), is_stream_named_(is_stream_named) {}
 
 void ImportedFrameworks::allocating_from(Allocations& allocations,
                                          const std::function<void()>& call) {
@@ -82,6 +83,21 @@ void ImportedFrameworks::allocating_from(Allocations& allocations,
   is_guarding_ = true;
   within(in_python([&] { return share(helper("_frameworks", "allocating_from")(*allocator)); }),
          call);
+}
+
+void ImportedFrameworks::on_another_stream(const std::function<void()>& work) {
+  if (is_stream_named_) throw Unsupported("the variants use the stream that `stream` names");
+  const auto other = in_python([&] {
+    return nb::cast<std::uintptr_t>(helper("_frameworks", "own_stream")(device_));
+  });
+  const auto restore = [before = stream_](cudaStream_t* stream) { *stream = before; };
+  const std::unique_ptr<cudaStream_t, decltype(restore)> restoring(&stream_, restore);
+  stream_ = std::bit_cast<cudaStream_t>(other);
+  within(in_python([&] { return share(helper("_frameworks", "shared_stream")(device_, other, false)); }), work);
+}
+
+double ImportedFrameworks::release_cache() {
+  return in_python([] { return nb::cast<double>(helper("_frameworks", "release_caches")()); });
 }
 
 std::shared_ptr<void> ImportedFrameworks::around_capture(const std::function<void()>& capture) {

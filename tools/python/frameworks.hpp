@@ -10,10 +10,12 @@ namespace warpgauge::python {
 /// All the frameworks that the caller has imported, as _frameworks.py reaches them.
 class ImportedFrameworks final : public bench::Framework {
  public:
-  ImportedFrameworks(int device, cudaStream_t stream);
+  ImportedFrameworks(int device, cudaStream_t stream, bool is_stream_named);
 
   cudaStream_t stream() const override { return stream_; }
   void allocating_from(bench::Allocations& allocations, const std::function<void()>& call) override;
+  void on_another_stream(const std::function<void()>& work) override;
+  double release_cache() override;
   std::shared_ptr<void> around_capture(const std::function<void()>& capture) override;
 
   /// Whether a call is within `allocating_from`, and so is not timed.
@@ -29,6 +31,7 @@ class ImportedFrameworks final : public bench::Framework {
   int device_;
   bool is_guarding_ = false;
   cudaStream_t stream_;
+  bool is_stream_named_;
   std::vector<cudaError_t (*)()> last_error_functions_;
 };
 

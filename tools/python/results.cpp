@@ -8,6 +8,7 @@
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
@@ -45,13 +46,18 @@ nb::dict to_dict(const core::CaseId& id) {
   fields["path"] = id.path;
   fields["launch"] = launch != nullptr ? core::to_text(*launch) : "single";
   fields["cache"] = id.cache;
+  if (const core::Value* stress = core::find(id.conditions, "stress")) {
+    fields["stress"] = core::to_text(*stress);
+  }
   return fields;
 }
 
 nb::dict to_dict(const core::Row& row) {
+  nb::dict fields = to_dict(row.id);
+  fields["error_share"] = row.error_share;
+  if (row.samples_seconds.empty()) return fields;
   const double median = core::median(row.samples_seconds);
   const core::Figures figures = core::figures_of(row, median);
-  nb::dict fields = to_dict(row.id);
   fields["median_seconds"] = median;
   fields["spread"] = core::spread(row.samples_seconds);
   fields["samples"] = row.samples_seconds.size();
@@ -59,7 +65,6 @@ nb::dict to_dict(const core::Row& row) {
   fields["flops_per_second"] = if_known(figures.flops_per_second);
   fields["limit_share"] = if_known(figures.limit_share);
   fields["tolerance"] = if_known(row.tolerance);
-  fields["error_share"] = row.error_share;
   fields["bits"] = if_known(row.bits);
   fields["precision"] = row.bits > 0 ? std::optional(row.precision) : std::nullopt;
   fields["reproducible"] = row.reproducible;
@@ -72,6 +77,7 @@ nb::dict to_dict(const core::Failure& failure) {
   fields["status"] = failure.status;
   fields["cause"] = failure.cause;
   fields["message"] = failure.message;
+  fields["reproduce"] = failure.reproduce;
   return fields;
 }
 
@@ -98,6 +104,12 @@ void writing(const std::function<void()>& write) {
     nb::chain_error(PyExc_OSError, "%s", error.what());
     nb::raise_python_error();
   }
+}
+
+/// Without any, a notebook shows the text.
+std::optional<std::string> as_html(const Results& results) {
+  if (reports::has_only_verdicts(results)) return std::nullopt;
+  return reports::render_html_tables(results, {});
 }
 
 void save(const Results& results, const fs::path& folder) {
@@ -148,6 +160,31 @@ Results joined(const Results& first, const Results& second) {
   return all;
 }
 
+/// The whole run, and whether a part of it is missing.
+std::pair<Results, bool> merge(const std::vector<std::pair<std::string, Results>>& named) {
+  std::vector<reports::MergeInput> inputs;
+  inputs.reserve(named.size());
+  for (const auto& [name, results] : named) inputs.push_back({name, results});
+  const Results all = reports::merge_results(inputs).results;
+  return {all, all.partial};
+}
+
+/// For a variant that would have had a case like the first row's.
+void add_failure(Results& results, const std::string& variant, const std::string& status, const std::string& cause,
+                 const std::string& message, const std::string& reproduce) {
+  core::CaseId id = results.rows.at(0).id;
+  id.variant = variant;
+  results.failures.push_back({id, status, message, reproduce, 0, cause});
+}
+
+void describe_run(Results& results, const std::string& command, const std::string& plan,
+                  std::optional<std::pair<int, int>> shard, bool is_partial) {
+  results.command_line = command;
+  results.plan = plan;
+  results.partial = is_partial;
+  if (shard) results.shard = {shard->first, shard->second};
+}
+
 [[noreturn]] void fail_assertion(const std::string& message) {
   PyErr_SetString(PyExc_AssertionError, message.c_str());
   nb::raise_python_error();
@@ -158,6 +195,7 @@ void assert_passed(const Results& results) {
   std::string message = results.failures.empty() ? "no case ran" : "not every variant is right";
   for (const core::Failure& failure : results.failures) {
     message += "\n" + failure.id.name() + ": " + failure.message;
+    if (!failure.reproduce.empty()) message += "\n" + failure.reproduce;
   }
   for (const core::Skip& skip : results.skipped) {
     message += "\n" + skip.id.name() + " was skipped: " + skip.reason;
@@ -200,7 +238,7 @@ void bind_results(nb::module_& module) {
   using namespace nb::literals;
   bind_gate(module);
   nb::class_<Results>(module, "Results",
-                      "What `compare` found. It is true if some case passed and none failed.")
+                      "What `compare` or `verify` found. It is true if some case passed and none failed.")
       .def_prop_ro("rows", to_dicts<&Results::rows>, "The cases that passed, with their times.")
       .def_prop_ro("failures", to_dicts<&Results::failures>, "The cases that were wrong or raised.")
       .def_prop_ro("skipped", to_dicts<&Results::skipped>, "The cases that could not run.")
@@ -218,7 +256,10 @@ void bind_results(nb::module_& module) {
       .def("__setstate__", restore)
       .def("__repr__", [](const Results& results) { return reports::render_tables(results, {}); })
       .def("_repr_html_",
-           [](const Results& results) { return reports::render_html_tables(results, {}); });
+           as_html);
+  module.def("merge", merge);
+  module.def("add_failure", add_failure);
+  module.def("describe_run", describe_run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("write_reports", write_reports);
   module.def("write_file", [](const fs::path& file, const std::string& text) {
     writing([&] { write_atomically(file, text); });

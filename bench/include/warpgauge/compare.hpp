@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "warpgauge/bench/job.hpp"
+#include "warpgauge/bench/suite.hpp"
 #include "warpgauge/detail/launchers.hpp"
 
 // Checks and times plain launchers against a plain CPU function. docs/launchers.md describes it.
@@ -85,7 +86,20 @@ struct CompareSettings {
   bool reference_on_gpu = false;         // The reference takes device pointers too.
 };
 
-/// What `compare` found.
+/// How launchers are verified.
+struct VerifySettings {
+  std::string name = "verify";  // the workload's, in the results
+  bool on_cpu = false;          // The launchers take host pointers.
+  std::optional<Tolerance> tolerance{};
+  bool reference_on_gpu = false;
+  Verification::Domain domain{};                     // of the values that the data may be given
+  std::vector<std::int64_t> fixed{};                 // extents that must not change
+  std::optional<std::vector<std::string>> stress{};  // if set, only these kinds of variation
+  std::vector<std::string> skip{};                   // and not these
+  double budget_seconds = bench::default_budget_seconds;  // for each launcher
+};
+
+/// What `compare` or `verify` found.
 struct CompareResults : core::Results {
   /// Whether some case passed, and none failed.
   explicit operator bool() const { return passed(); }
@@ -99,7 +113,8 @@ std::ostream& operator<<(std::ostream& stream, const CompareResults& results);
 
 namespace detail {
 CompareResults compare_launchers(const CompareSettings& settings, const ErasedContest& contest);
-}
+CompareResults verify_launchers(const VerifySettings& settings, const ErasedContest& contest);
+}  // namespace detail
 
 /// Checks each launcher against `reference`, and times those that are right, on the current GPU
 /// and in this process. With no GPU, every case is skipped. Bad settings or arrays are a
@@ -121,6 +136,23 @@ CompareResults compare(const std::vector<Launcher<detail::Passed<Arguments>...>>
                        Reference reference, const Arguments&... arguments) {
   const CompareSettings defaults;
   return compare(defaults, launchers, std::move(reference), arguments...);
+}
+
+/// Checks each launcher as `compare` does, and then on other values, and on other sizes where an
+/// integer argument gives an extent. It times nothing.
+template <class Reference, class... Arguments>
+CompareResults verify(const VerifySettings& settings,
+                      const std::vector<Launcher<detail::Passed<Arguments>...>>& launchers,
+                      Reference reference, const Arguments&... arguments) {
+  return detail::verify_launchers(settings, detail::erase_types(launchers, reference, arguments...));
+}
+
+/// The same with the default settings.
+template <class Reference, class... Arguments>
+CompareResults verify(const std::vector<Launcher<detail::Passed<Arguments>...>>& launchers,
+                      Reference reference, const Arguments&... arguments) {
+  const VerifySettings defaults;
+  return verify(defaults, launchers, std::move(reference), arguments...);
 }
 
 }  // namespace warpgauge

@@ -57,6 +57,9 @@ struct RunOptions {
   bool counters = false;  // add Nsight Compute's counters; needs a program with warpgauge::main
 
   std::int64_t largest = 0;               // if set, `verify` leaves out cases with more items
+  /// With no stress named, `verify` starts a variant's costly ones only until they have taken this
+  /// long. They need isolation.
+  double budget_seconds = bench::default_budget_seconds;
   std::vector<std::string> sanitizers{};  // compute-sanitizer's tools, which need isolation
 
   /// By default, the built-in workloads and all that this program registers. With isolation, give
@@ -84,8 +87,7 @@ bench::Plan plan_run(const bench::Selection& selection, const RunOptions& option
 
 /// Checks each selected variant on edge sizes, hard inputs and several seeds, with no timing. A
 /// variant's first failure gets its cause, and is shrunk to the smallest size that shows it.
-/// A variant of which no case could run fails too. `selection.stress` adds the costly defences
-/// against latent bugs.
+/// A variant of which no case could run fails too. The stresses look for latent bugs.
 core::Results verify(const bench::Selection& selection, const RunOptions& options = {});
 
 /// Runs the one case that the selection names, by default `tuned` on `device`, in

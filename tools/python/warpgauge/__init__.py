@@ -4,5 +4,6 @@ from warpgauge._arguments import Args
 from warpgauge._compare import compare
 from warpgauge._native import Gate, Results
 from warpgauge._tolerance import Tolerance
+from warpgauge._verify import vary, verify
 
-__all__ = ["Args", "Gate", "Results", "Tolerance", "compare"]
+__all__ = ["Args", "Gate", "Results", "Tolerance", "compare", "vary", "verify"]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Collection, MutableMapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from warpgauge._frameworks import owner_of
+from warpgauge._frameworks import owner_of, starts_late
 
 _GPU_MEMORY = (2, 13)  # DLPack's device types for CUDA's plain and managed memory
 
@@ -149,6 +149,9 @@ class Arguments:
     def exported(self) -> dict[str, Any]:
         return {name: _memory_of(name, array) for name, array in self._arrays.values()}
 
+    def start_late(self) -> list[bool]:
+        return [starts_late(array) for _, array in self._arrays.values()]
+
     def overwritable(self) -> list[bool]:
         return [key in self._overwritable for key in self._arrays]
 
@@ -181,4 +184,4 @@ def _rebuild(name: str, array: Any, place: Place, storages: dict[tuple[object, i
         return package.from_dlpack(place.view)
     if (framework, place.buffer) not in storages:
         storages[framework, place.buffer] = framework.adopt(place.block)
-    return framework.rebuild(array, storages[framework, place.buffer], place.offset)
+    return framework.rebuild(array, storages[framework, place.buffer], place.offset, None)

@@ -1,38 +1,16 @@
 """`compare`: checks its arguments, and hands them to the library."""
 
-import atexit
-import os
-import shlex
-import sys
-import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Any, Literal, get_args
 
 from warpgauge import _inputs, _native
 from warpgauge._arguments import Args
-from warpgauge._frameworks import keeping_buffers, remark_on_weights, shared_stream
 from warpgauge._inputs import Key, Values
-from warpgauge._judge import Judge
-from warpgauge._switches import Switches
-from warpgauge._tolerance import OneTolerance, allowances, checked_amount
+from warpgauge._setup import Setup, listed, named_inputs
+from warpgauge._tolerance import OneTolerance, checked_amount
 
 Amount = float | Callable[..., float]
 GpuPath = Literal["device", "pinned", "pageable"]
-
-# Comparisons take turns, since one would disturb the other's times and its captures.
-_turn = threading.RLock()
-
-
-def _reset_turn() -> None:
-    global _turn
-    _turn = threading.RLock()
-
-
-os.register_at_fork(after_in_child=_reset_turn)
-# A daemon thread that came back from the engine while the interpreter ends would crash it.
-atexit.register(lambda: _turn.acquire())
 
 
 def compare(
@@ -52,7 +30,6 @@ def compare(
     flops: Amount | None = None,
     arithmetic: Literal["f32", "f64", "tf32", "f16", "bf16"] | None = None,
     stream: int | None = None,
-    _stress: str = "none",
 ) -> _native.Results:
     """Checks each variant against the reference on each input, and times those that are right.
 
@@ -84,58 +61,24 @@ def compare(
         stream: The handle of the CUDA stream that the variants use, if PyTorch or CuPy does not
             have it as its current one.
     """
-    _require_names("variants", variants)
-    for title, function in [*variants.items(), ("reference", reference)]:
-        if not callable(function):
-            raise TypeError(f"{title} must be a function, not {type(function).__name__}")
-    _require_names("name", {name: None})
+    setup = Setup(variants, reference, listed(mutates), backward, name, tolerance, check, stream)
     _require_choice("launch", launch, _native.Launch.__members__)
     _require_choice("cache", cache, [None, "cold", "warm"])
     _require_choice("arithmetic", arithmetic, [None, "f32", "f64", "tf32", "f16", "bf16"])
-    if not isinstance(stream, int | None):
-        raise TypeError(f"stream must be a stream's handle, which is an int, not {stream!r}")
-    named_inputs = _named_inputs(inputs)
+    given = named_inputs(inputs)
+    path_names = _path_names(paths, _inputs.only_gpu(given.values()))
 
-    device = _inputs.only_gpu(named_inputs.values())
-    keys = [mutates] if isinstance(mutates, int | str) else list(mutates)
-    mutated = {title: _inputs.mutated_among(values, keys) for title, values in named_inputs.items()}
-    if backward and sys.modules.get("torch") is None:
-        raise ValueError("backward=True needs PyTorch's tensors")
-    path_names = _path_names(paths, device)
-    if check is not None and not callable(check):
-        raise TypeError(f"check must be a function, not {type(check).__name__}")
-    if check is not None and tolerance is not None:
-        raise ValueError("give either a tolerance or a check, since a check takes its place")
-
-    captures = "graph" in (launch, _stress)
-    on_stream = nullcontext(0) if device is None else shared_stream(device, stream, captures)
-    given = [each for values in named_inputs.values() for each in values.by_key().values()]
-    with (
-        _turn,
-        on_stream as handle,
-        (switches := Switches()).as_the_caller_set_them(),
-        keeping_buffers([reference, *variants.values(), *given]),
-    ):
-        comparison = _native.Comparison(device or 0, handle, switches)
-        comparison.name = name
+    with setup.comparison_on(given.values(), captures=launch == "graph") as comparison:
         comparison.paths = path_names
         comparison.launch = _native.Launch[launch]
-        comparison.stress = _native.Stress[_stress]
         comparison.arithmetic = arithmetic or ""
-        comparison.command_line = _script_name()
         comparison.measures_ceilings = bytes is not None or bool(flops)
         if cache is not None:
             comparison.cold_cache = cache == "cold"
-        comparison.set_allowances(allowances(tolerance))
-        remarks = {title: remark_on_weights(each, reference) for title, each in variants.items()}
-        contest_on = _inputs.forward_and_backward if backward else _inputs.forward_only
-        for title, values in named_inputs.items():
+        for title, values in given.items():
             moved = None if bytes is None else _amount("bytes", bytes, values)
             work = _amount("flops", flops or 0, values)
-            with switches.as_the_caller_set_them():
-                contest = contest_on(reference, variants, values, mutated[title])
-            judge = Judge(contest.reference, contest.variants, check, switches)
-            comparison.add_input(title, contest.arguments, remarks, judge, moved, work)
+            comparison.add_input(title, *setup.contest_on(values, setup.passes), moved, work)
         return comparison.run()
 
 
@@ -157,31 +100,6 @@ def _require_choice(what: str, value: object, choices: Collection[object]) -> No
         raise ValueError(f"{what} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
-def _require_names(what: str, named: object) -> None:
-    if not isinstance(named, Mapping):
-        raise TypeError(f"{what} must be a dict with names as its keys, not {type(named).__name__}")
-    if not named:
-        raise ValueError(f"{what} is empty")
-    for name in named:
-        if not isinstance(name, str) or not name or not name.isprintable():
-            raise ValueError(f"{what}: a name must be a line of text, not {name!r}")
-
-
-def _named_inputs(inputs: Values | Mapping[str, Values]) -> dict[str, Args]:
-    if not isinstance(inputs, Mapping):
-        return {"": _inputs.checked_args("inputs", inputs)}
-    _require_names("inputs", inputs)
-    return {
-        title: _inputs.checked_args(f"inputs[{title!r}]", each) for title, each in inputs.items()
-    }
-
-
 def _amount(what: str, amount: Amount, values: Args) -> float:
     found = amount(*values.positional, **values.keywords) if callable(amount) else amount
     return checked_amount(what, found)
-
-
-def _script_name() -> str:
-    """All that is saved of the command, since its arguments and folders may be secret."""
-    script = getattr(sys.modules.get("__main__"), "__file__", None)
-    return shlex.quote(Path(script).name.encode(errors="replace").decode()) if script else ""

@@ -7,6 +7,7 @@ from typing import Any
 
 import cupy
 
+from warpgauge._frameworks import Layout
 from warpgauge._native import Allocator, allocate_for_graph
 
 
@@ -29,8 +30,9 @@ def adopt(block: Any) -> Any:
     return cupy.from_dlpack(block).data
 
 
-def rebuild(original: Any, storage: Any, offset: int) -> Any:
-    copy = cupy.ndarray(original.shape, original.dtype, storage + offset, original.strides)
+def rebuild(original: Any, storage: Any, offset: int, layout: Layout | None) -> Any:
+    shape, strides = layout or (original.shape, original.strides)
+    copy = cupy.ndarray(tuple(shape), original.dtype, storage + offset, tuple(strides))
     return copy if type(original) is cupy.ndarray else copy.view(type=type(original))
 
 
@@ -73,6 +75,13 @@ def using_stream(handle: int) -> Any:
     if hasattr(cupy.cuda.Stream, "from_external"):  # CuPy 14 deprecates the other way.
         return cupy.cuda.Stream.from_external(SimpleNamespace(__cuda_stream__=lambda: (0, handle)))
     return cupy.cuda.ExternalStream(handle)
+
+
+def release_cache() -> int:
+    pool = cupy.get_default_memory_pool()
+    before = pool.total_bytes()
+    pool.free_all_blocks()
+    return int(before - pool.total_bytes())
 
 
 @contextmanager

@@ -1,13 +1,20 @@
 """Reaches the frameworks that the caller has imported. Each has a file of its own."""
 
+import copy
 import functools
 import importlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from warpgauge._native import Allocator, new_stream, wait_for_gpu
+
+
+class Layout(NamedTuple):
+    shape: Sequence[int]
+    strides: Sequence[int]
+    """In bytes."""
 
 
 class Framework(Protocol):
@@ -27,8 +34,11 @@ class Framework(Protocol):
     def adopt(self, block: Any) -> Any:
         """The framework's handle on a block of the engine's memory."""
 
-    def rebuild(self, original: Any, storage: Any, offset: int) -> Any:
-        """An array like `original`, whose first element is `offset` bytes into such a storage."""
+    def rebuild(self, original: Any, storage: Any, offset: int, layout: Layout | None) -> Any:
+        """An array like `original`, whose first element is `offset` bytes into such a storage.
+
+        Without a `layout`, it has the original's.
+        """
 
     def from_block(self, block: Any, dtype: Any, shape: list[int]) -> Any:
         """A dense array on a block of the engine's memory."""
@@ -48,6 +58,9 @@ class GpuFramework(Framework, Protocol):
     def current_stream(self) -> int: ...
 
     def using_stream(self, handle: int) -> AbstractContextManager[Any]: ...
+
+    def release_cache(self) -> int:
+        """Frees the memory that its allocator keeps for reuse, and returns how much that was."""
 
     def capturing(self) -> AbstractContextManager[Any]:
         """Prepares for a capture on the current stream, and yields the graph's own memory."""
@@ -120,6 +133,35 @@ def owner_of(value: object) -> Framework | None:
     return next((each for each in _all() if each.owns(value)), None)
 
 
+def _is_tensor(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def starts_late(array: Any) -> bool:
+    """Whether its storage has elements before it. Only a tensor shows its storage to a kernel."""
+    return _is_tensor(array) and bool(array.storage_offset() > 0)
+
+
+def spare_copy(array: Any) -> Any:
+    if _is_tensor(array):
+        return array.detach().clone().requires_grad_(array.requires_grad)
+    return copy.copy(array)
+
+
+def screened(call: Callable[[], Any]) -> int:
+    """Makes the call with no asserts on the GPU. Returns its largest tensor's length, or zero."""
+    adapter = _if_torch("torch_screen")
+    if adapter is None:
+        return 0
+    with adapter.Screen() as screen:
+        call()
+    return int(screen.most_elements)
+
+
+def release_caches() -> int:
+    return sum(framework.release_cache() for framework in _on_gpu())
+
+
 def is_out_of_memory(error: Exception) -> bool:
     """PyTorch's exception is no MemoryError, but has the same name as CuPy's."""
     return isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
@@ -140,7 +182,7 @@ def capturing() -> Iterator[list[Any]]:
 
 
 # One for each GPU, because an allocator keeps a cache for every stream that it has seen.
-_capture_stream = functools.cache(new_stream)
+own_stream = functools.cache(new_stream)
 
 
 @contextmanager
@@ -157,7 +199,7 @@ def shared_stream(device: int, handle: int | None, captures: bool) -> Iterator[i
         if handle is None:
             handle = next(filter(None, (each.current_stream() for each in reversed(frameworks))), 0)
         if handle == 0 and captures:
-            handle = _capture_stream(device)
+            handle = own_stream(device)
         for framework in frameworks:
             if framework.current_stream() != handle:
                 stack.enter_context(framework.using_stream(handle))

@@ -61,14 +61,20 @@ def forward_and_backward(
     variants: Mapping[str, Callable[..., Any]],
     values: Args,
     mutated: list[Any],
+    has_gaps: bool,
 ) -> Contest:
-    """A backward pass may overwrite its upstream gradient, as fused kernels often do."""
-    from warpgauge._torch_backward import with_backward
+    """A backward pass may overwrite its upstream gradient, as fused kernels often do.
+
+    With `has_gaps`, that gradient takes every second element of its memory.
+    """
+    from warpgauge._torch_backward import with_backward, with_gaps
 
     try:
         upstream, of_reference, of_variants = with_backward(reference, variants, values)
     except Exception as error:
         return _refused(error, variants, values)
+    if has_gaps:
+        upstream = {name: with_gaps(gradient) for name, gradient in upstream.items()}
     return Contest(
         Arguments(Copies.of(values, upstream), [mutated, upstream]), of_reference, of_variants
     )

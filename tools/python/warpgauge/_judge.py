@@ -1,75 +1,144 @@
-"""Calls the user's reference and their own check, and binds their variants, as the engine asks."""
+"""`python -m warpgauge judge`: verifies and times candidates for one of KernelBench's problems."""
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from typing import Any
+import argparse
+import hashlib
+import os
+import shlex
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from pathlib import Path
 
-from warpgauge import _outputs
-from warpgauge._arguments import Copies
-from warpgauge._binding import Binding, Function, outputs_in, returned_in
-from warpgauge._native import Precision
-from warpgauge._precision import call_in
-from warpgauge._switches import Switches
+from warpgauge import _native
+from warpgauge._candidate import REFERENCE, Task, Verdict, name_of
+from warpgauge._native import Results
+from warpgauge._setup import require_names
+from warpgauge._workers import Workers
 
-# An output's bytes, and its extents.
-Block = tuple[Any, list[int]]
-
-
-def _takes_the_arguments(check: Callable[..., Any]) -> bool:
-    """Further parameters with defaults, such as `rtol`, are not meant for them."""
-    try:
-        inspect.signature(check).bind(None, None)
-    except TypeError:
-        return True
-    except ValueError:  # A built-in function may have no signature.
-        return False
-    kinds = (each.kind for each in inspect.signature(check).parameters.values())
-    return inspect.Parameter.VAR_POSITIONAL in kinds
+_MOST_JOBS = 8
 
 
-class Judge:
-    """Neither the reference nor the check sees a switch that a variant has set."""
+def _require_sound(problem: Path, candidates: list[Path]) -> None:
+    for file in [problem, *candidates]:
+        if not file.is_file():
+            raise ValueError(f"{file} is not a file")
+        require_names(str(file), {name_of(file): None})
+    for name, count in Counter([REFERENCE, *map(name_of, candidates)]).items():
+        if count > 1:
+            raise ValueError(f"two variants would have the name {name!r}; rename a file")
 
-    def __init__(
-        self,
-        reference: Function,
-        variants: Mapping[str, Function],
-        check: Callable[..., Any] | None,
-        switches: Switches,
-    ) -> None:
-        self._variants = variants
-        self._output_names: list[str] = []
+
+def _digest_of(problem: Path, candidates: list[Path], options: dict[str, object]) -> str:
+    """It is equal in all the shards of one run."""
+    plan = repr([problem.read_bytes(), sorted(map(name_of, candidates)), options])
+    return hashlib.sha256(plan.encode()).hexdigest()[:16]
+
+
+class _Judging:
+    """Candidates are verified side by side, and those that pass are then timed one at a time."""
+
+    def __init__(self, reference: Task, options: argparse.Namespace) -> None:
+        logs = options.out / "logs"
+        logs.mkdir(parents=True, exist_ok=True)
+        self._workers = Workers(logs)
         self._reference = reference
-        self._check = check
-        self._switches = switches
-        self._rebuild: Callable[[Sequence[Block]], Any] = list
+        self._logs = logs
+        print("Timing the reference", file=sys.stderr)
+        start = time.monotonic()
+        # No variation runs here, but a misspelt option is refused before any candidate is blamed.
+        options_only = replace(reference, options=reference.options | {"budget": 0})
+        steps = ["workers_that_fit", "timed", "verified"]
+        answer = self._workers.run(options_only, steps, 10 * options.timeout)
+        if isinstance(answer, Verdict):
+            raise ValueError(f"{reference.problem} cannot be judged: {answer.message}")
+        fitting, results, _ = answer
+        if not results:
+            raise ValueError(f"the model of {reference.problem} fails against itself:\n{results}")
+        self.results: Results = results
+        self._jobs = options.jobs or min(fitting, _MOST_JOBS, len(os.sched_getaffinity(0)))
+        # A large problem takes long to check, whatever the candidate.
+        self._seconds = options.timeout + time.monotonic() - start
 
-    @property
-    def has_check(self) -> bool:
-        return self._check is not None
+    def run(self, candidates: list[Path]) -> None:
+        tasks = [replace(self._reference, candidate=each) for each in candidates]
+        right = self._verified(tasks)
+        for number, task in enumerate(right, 1):
+            answer = self._workers.run(task, ["timed"], self._seconds)
+            if isinstance(answer, Verdict):
+                line = self._fail(task, answer)
+            else:
+                self.results += answer[0]
+                line = _line_on_time(answer[0])
+            print(f"[timed {number}/{len(right)}] {task.name}: {line}", file=sys.stderr)
 
-    def bind(self, variant: str, copies: Copies) -> Binding:
-        return Binding(self._variants[variant], copies, self._output_names)
-
-    def answer(self, precision: Precision, copies: Copies) -> dict[str, Any]:
-        with self._switches.as_the_caller_set_them():
-            result, used = call_in(
-                precision, lambda cast: (self._reference.on(cast)(), cast), copies
-            )
-        outputs = outputs_in(result, used, "the reference")
-        if precision is Precision.as_given:
-            self._output_names = list(outputs)
-            if self.has_check:
-                self._rebuild = _outputs.rebuilder_like(returned_in(result, used), outputs)
-        return {name: _outputs.exported(value) for name, value in outputs.items()}
-
-    def objection(self, got: Sequence[Block], want: Sequence[Block], copies: Copies) -> str | None:
-        assert self._check is not None
-        check = partial(self._check, self._rebuild(got), self._rebuild(want))
-        with self._switches.as_the_caller_set_them():
+    def _verified(self, tasks: list[Task]) -> list[Task]:
+        seconds = self._seconds + self._reference.options["budget"]
+        right = []
+        with ThreadPoolExecutor(self._jobs) as pool:
             try:
-                verdict = copies.passed_to(check) if _takes_the_arguments(self._check) else check()
-                return None if verdict is None or verdict else f"it returned {verdict}"
-            except Exception as error:
-                return _outputs.describe(error)
+                futures = {pool.submit(self._workers.run, task, ["verified"], seconds): task for task in tasks}
+                for number, future in enumerate(as_completed(futures), 1):
+                    task = futures[future]
+                    verdict = self._verdict_in(future.result(), task)
+                    line = "passed" if verdict is None else self._fail(task, verdict)
+                    right += [task] if verdict is None else []
+                    print(f"[verified {number}/{len(tasks)}] {task.name}: {line}", file=sys.stderr)
+            except BaseException:
+                self._workers.stop()
+                pool.shutdown(cancel_futures=True)
+                raise
+        return [task for task in tasks if task in right]
+
+    def _verdict_in(self, answer: list[Results] | Verdict, task: Task) -> Verdict | None:
+        if isinstance(answer, Verdict):
+            return answer
+        (results,) = answer
+        with (self._logs / f"{task.name}.log").open("a", encoding="utf-8") as log:
+            print(results, file=log)
+        if results.failures:
+            first = results.failures[0]
+            message = f"{first['message']}. The first argument's shape was {first['shape']}"
+            return Verdict(first["status"], first["cause"], message)
+        if not results:
+            return Verdict("unchecked", "", results.skipped[0]["message"])
+        return None
+
+    def _fail(self, task: Task, verdict: Verdict) -> str:
+        command = ["python", "-m", "warpgauge", "judge", task.problem.name, f"{task.name}.py"]
+        _native.add_failure(self.results, task.name, *verdict, shlex.join(command))
+        return f"FAILED ({verdict.cause or verdict.status})"
+
+
+def _line_on_time(results: Results) -> str:
+    if results.rows:
+        return f"{results.rows[0]['median_seconds'] * 1e6:.1f} us"
+    return f"FAILED ({results.failures[0]['cause']})" if results.failures else "skipped"
+
+
+def judge(options: argparse.Namespace) -> int:
+    _require_sound(options.problem, options.candidates)
+    for_verify = {name: getattr(options, name) for name in ("tolerance", "stress", "skip", "budget")}
+    candidates = options.candidates
+    if options.shard:
+        index, count = options.shard
+        candidates = sorted(candidates, key=name_of)[index - 1 :: count]
+
+    judging = _Judging(Task(options.problem, None, for_verify), options)
+    is_partial = True
+    try:
+        judging.run(candidates)
+        is_partial = False
+    except KeyboardInterrupt:
+        print("warpgauge: interrupted, so the results are partial", file=sys.stderr)
+    finally:
+        plan = _digest_of(options.problem, options.candidates, for_verify)
+        command = shlex.join(["python", "-m", "warpgauge", "judge", options.problem.name])
+        _native.describe_run(judging.results, command, plan, options.shard, is_partial)
+        judging.results.save(options.out)
+    print(judging.results)
+    print(f"Wrote results.json, the reports and each candidate's log in {options.out}")
+    if is_partial:
+        return 130
+    return 1 if judging.results.failures else 0

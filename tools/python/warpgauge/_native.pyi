@@ -3,10 +3,15 @@ import os
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict, type_check_only
 
-from warpgauge._arguments import Arguments
-from warpgauge._judge import Judge
+from typing_extensions import NotRequired
+
+from warpgauge._arguments import Args, Arguments
+from warpgauge._example import Example
+from warpgauge._reference import Judge
+from warpgauge._reproduce import Reproducer
 from warpgauge._switches import Switches
 from warpgauge._tolerance import Allowance
+from warpgauge._verify import Source
 
 @type_check_only
 class Case(TypedDict):
@@ -18,6 +23,7 @@ class Case(TypedDict):
     path: Literal["device", "pinned", "pageable", "cpu"]
     launch: Literal["single", "stream", "graph"]
     cache: Literal["cold", "warm"]
+    stress: NotRequired[str]
 
 @type_check_only
 class Row(Case):
@@ -39,6 +45,7 @@ class Failure(Case):
     status: Literal["wrong", "crashed", "unchecked"]
     cause: str
     message: str
+    reproduce: str
 
 @type_check_only
 class Skip(Case):
@@ -68,7 +75,7 @@ class Results:
     ) -> Gate: ...
     def __bool__(self) -> bool: ...
     def __add__(self, other: Results, /) -> Results: ...
-    def _repr_html_(self) -> str: ...
+    def _repr_html_(self) -> str | None: ...
 
 class Gate:
     @property
@@ -86,12 +93,10 @@ class Precision(enum.Enum):
     in_float = 1
     in_double = 2
 
-class Stress(enum.Enum):
-    none = 0
-    ties = 3
-    graph = 4
-    races = 5
-    magnitude = 8
+class Pass(enum.Enum):
+    forward = 0
+    backward = 1
+    backward_with_gaps = 2
 
 class Allocator:
     @property
@@ -102,19 +107,18 @@ class Allocator:
 class Comparison:
     name: str
     paths: list[str]
-    stress: Stress
+    remarks: list[tuple[str, str]]
     launch: Launch
     cold_cache: bool | None
     measures_ceilings: bool
     arithmetic: str
     command_line: str
-    def __init__(self, device: int, stream: int, switches: Switches, /) -> None: ...
+    def __init__(self, device: int, stream: int, is_stream_named: bool, switches: Switches, /) -> None: ...
     def set_allowances(self, allowances: list[Allowance], /) -> None: ...
     def add_input(
         self,
         name: str,
         arguments: Arguments,
-        remarks: dict[str, str],
         judge: Judge,
         bytes: float | None,
         flops: float,
@@ -122,7 +126,35 @@ class Comparison:
     ) -> None: ...
     def run(self) -> Results: ...
 
+class Verification:
+    budget: float
+    fixed: list[int]
+    stress: list[str] | None
+    skip: list[str]
+    def __init__(self, comparison: Comparison, /) -> None: ...
+    def set_domain(self, ends: tuple[float, float], /) -> None: ...
+    def add_source(self, name: str, source: Source, /) -> None: ...
+    def run(self, code_for: Reproducer, /) -> Results: ...
+
+default_budget: float
+
+def vary(
+    example: Example,
+    sizes: dict[str, int],
+    change: str,
+    arrays: list[int],
+    domain: tuple[float, float],
+    device: int,
+    /,
+) -> Args: ...
 def write_reports(runs: list[Results], folder: os.PathLike[str], baseline: str, /) -> None: ...
+def merge(named: list[tuple[str, Results]], /) -> tuple[Results, bool]: ...
+def add_failure(
+    results: Results, variant: str, status: str, cause: str, message: str, reproduce: str, /
+) -> None: ...
+def describe_run(
+    results: Results, command: str, plan: str, shard: tuple[int, int] | None, is_partial: bool, /
+) -> None: ...
 def write_file(path: os.PathLike[str], text: str, /) -> None: ...
 def new_stream(device: int, /) -> int: ...
 def wait_for_gpu(device: int, /) -> None: ...

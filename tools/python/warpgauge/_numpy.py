@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy
 
+from warpgauge._frameworks import Layout
 from warpgauge._native import Allocator, restore_numpy
 
 
@@ -28,8 +29,9 @@ def adopt(block: Any) -> Any:
     return block
 
 
-def rebuild(original: Any, storage: Any, offset: int) -> Any:
-    plain = numpy.ndarray(original.shape, original.dtype, storage, offset, original.strides)
+def rebuild(original: Any, storage: Any, offset: int, layout: Layout | None) -> Any:
+    shape, strides = layout or (original.shape, original.strides)
+    plain = numpy.ndarray(shape, original.dtype, storage, offset, strides)
     copy = plain.view(type(original))
     if type(original) is not numpy.ndarray:
         copy.__array_finalize__(original)  # This brings what the subclass adds, such as a mask.

@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 from torch.utils.dlpack import to_dlpack
 
+from warpgauge._frameworks import Layout
 from warpgauge._native import Allocator
 
 aten = torch.ops.aten
@@ -66,15 +67,17 @@ def adopt(block: Any) -> Any:
     return torch.from_dlpack(block).untyped_storage()
 
 
-def _laid_out_like(original: Any, storage: Any, offset: int) -> Any:
+def _laid_out_like(original: Any, storage: Any, offset: int, layout: Layout | None) -> Any:
+    size = original.element_size()
+    shape, strides = original.shape, original.stride()
+    if layout is not None:
+        shape, strides = layout.shape, [stride // size for stride in layout.strides]
     tensor = torch.empty(0, dtype=original.dtype, device=original.device)
-    return tensor.set_(
-        storage, offset // original.element_size(), original.shape, original.stride()
-    )
+    return tensor.set_(storage, offset // size, shape, strides)
 
 
-def rebuild(original: Any, storage: Any, offset: int) -> Any:
-    copy = _laid_out_like(original, storage, offset)
+def rebuild(original: Any, storage: Any, offset: int, layout: Layout | None) -> Any:
+    copy = _laid_out_like(original, storage, offset, layout)
     copy = _with_lazy_bits_flipped(copy, original.is_conj(), original.is_neg())
     if type(original) is not torch.Tensor:
         copy = copy.as_subclass(type(original))
@@ -125,7 +128,7 @@ class _Guarding(TorchDispatchMode):  # type: ignore[misc]
         block = self._block_for(made) if is_new and not options.get("pin_memory") else None
         if block is None:
             return made
-        guarded = _laid_out_like(made, adopt(block), 0)
+        guarded = _laid_out_like(made, adopt(block), 0, None)
         return guarded.copy_(made) if family in _MAKE_FILLED else guarded
 
     def _enter_custom(self, operation: Any, arguments: Any, options: Any) -> Any:
@@ -195,6 +198,12 @@ def current_stream() -> int:
 def using_stream(handle: int) -> Any:
     stream = torch.cuda.ExternalStream(handle) if handle else torch.cuda.default_stream()
     return torch.cuda.stream(stream)
+
+
+def release_cache() -> int:
+    before = torch.cuda.memory_reserved()
+    torch.cuda.empty_cache()
+    return int(before - torch.cuda.memory_reserved())
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Adds a backward pass to each function, on one random upstream gradient."""
 
-import copy
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -10,6 +9,7 @@ import torch
 from warpgauge import _outputs
 from warpgauge._arguments import Args, Copies, name_of
 from warpgauge._binding import Differentiated, Function
+from warpgauge._frameworks import spare_copy
 from warpgauge._torch_modules import counterparts, parameters_of
 
 
@@ -159,17 +159,15 @@ def _upstream_for(outputs: Mapping[str, Any], leaves: Iterable[Any]) -> dict[str
     return upstream
 
 
-def _spare(array: Any, _name: str) -> Any:
-    if not isinstance(array, torch.Tensor):
-        return copy.copy(array)
-    return array.detach().clone().requires_grad_(array.requires_grad)
+def with_gaps(gradient: Any) -> Any:
+    return torch.stack([gradient, torch.zeros_like(gradient)], -1)[..., 0]
 
 
 def with_backward(
     reference: Callable[..., Any], variants: Mapping[str, Callable[..., Any]], values: Args
 ) -> tuple[dict[str, Any], Function, dict[str, Function]]:
     """Returns the upstream gradients, and the functions with their backward passes."""
-    spares = Copies.of(values).map(_spare)
+    spares = Copies.of(values).map(lambda array, _name: spare_copy(array))
     returned, leaves = _forward(reference, spares)
     outputs = _outputs.by_name(returned, "the reference")
     if not any(map(_needs_gradient, outputs.values())):

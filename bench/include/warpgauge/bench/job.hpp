@@ -120,6 +120,8 @@ struct Job {
   std::vector<Case> cases{};
   std::uint64_t input_digest = 0;  // of what the input file held when the job was planned
   Stress stress = Stress::none;    // Where it has several forms, the seed picks one.
+  double most_seconds = 60;        // A large case is skipped if its reference would take longer.
+  bool is_brief = false;           // Its cases get no checks of streams, or on fresh input.
 };
 
 /// How a case ended. `unsupported` and `out_of_memory` are skips, and the middle three failures.
@@ -162,6 +164,19 @@ enum class Cause {
   long_dimension,
   empty_input,
   concurrent_calls,
+  first_call,
+  reused_output,
+  fixed_stream,
+  wrong_gradient,
+  other_size,
+  strides,
+  storage_offset,
+  sign,
+  tiny_values,
+  ignored_array,
+  masked_values,
+  lost_nan,
+  repeated_integers,
 };
 
 struct Outcome {

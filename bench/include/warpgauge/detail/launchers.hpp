@@ -3,6 +3,7 @@
 #include <concepts>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,6 +30,12 @@ struct DeclaredArray {
   std::optional<std::pair<double, double>> range{};
   std::size_t position = 0;  // among all the arguments
   ElementInfo in_reference{};
+};
+
+struct DeclaredArguments {
+  std::size_t count = 0;
+  std::vector<DeclaredArray> arrays{};
+  std::map<std::size_t, std::int64_t> integers{};  // by their positions
 };
 
 }  // namespace detail
@@ -84,9 +91,20 @@ struct Passing {
                     std::is_same_v<Pointee, char>,
                 "wrap each array in in(), out(), in_out() or scratch()");
   using Type = std::decay_t<const Argument>;
-  static const Argument& from(const Argument* value, void* /*copy*/) { return *value; }
-  static void list(const Argument& /*value*/, std::size_t /*position*/,
-                   std::vector<DeclaredArray>& /*arrays*/) {}
+  static constexpr bool may_be_size = std::is_integral_v<Argument> && sizeof(Argument) >= 4;
+
+  /// `verify` may have another value for a size.
+  static decltype(auto) from(const Argument* value, [[maybe_unused]] void* other) {
+    if constexpr (may_be_size) {
+      return other != nullptr ? static_cast<Argument>(*static_cast<std::int64_t*>(other)) : Argument{*value};
+    } else {
+      return *value;
+    }
+  }
+  static void list([[maybe_unused]] const Argument& value, [[maybe_unused]] std::size_t position,
+                   [[maybe_unused]] DeclaredArguments& declared) {
+    if constexpr (may_be_size) declared.integers.emplace(position, static_cast<std::int64_t>(value));
+  }
 };
 
 template <class T, class Wide>
@@ -97,7 +115,8 @@ struct Passing<ArrayArgument<T>, Wide> {
     return static_cast<Type>(copy);
   }
   static void list(const ArrayArgument<T>& array, std::size_t position,
-                   std::vector<DeclaredArray>& arrays) {
+                   DeclaredArguments& declared) {
+    std::vector<DeclaredArray>& arrays = declared.arrays;
     arrays.push_back(array.declared);
     arrays.back().position = position;
     arrays.back().in_reference = element_info<Element>();
@@ -110,7 +129,8 @@ using Unwidened = char;
 template <class Argument, class Wide = Unwidened>
 using Passed = typename Passing<Argument, Wide>::Type;
 
-/// Gets the address of each array's copy, at the array's position among the arguments.
+/// Gets the address of each array's copy, at the array's position among the arguments. An integer's
+/// place may hold the address of another value for it.
 using ErasedCall = std::function<void(std::span<void* const> copies, CUstream_st*)>;
 
 struct ErasedLauncher {
@@ -121,8 +141,7 @@ struct ErasedLauncher {
 
 /// It refers to the arguments and the functions of one call of `compare`.
 struct ErasedContest {
-  std::size_t arguments = 0;
-  std::vector<DeclaredArray> arrays{};
+  DeclaredArguments arguments;
   ErasedCall reference{};
   std::vector<ErasedLauncher> launchers{};
 };
@@ -137,7 +156,7 @@ void erase_reference(ErasedContest& contest, Reference& reference,
     std::size_t position = 0;
     std::apply(
         [&](const Arguments&... each) {
-          (Passing<Arguments, Wide>::list(each, position++, contest.arrays), ...);
+          (Passing<Arguments, Wide>::list(each, position++, contest.arguments), ...);
         },
         all);
     contest.reference = [&reference, all](std::span<void* const> copies, CUstream_st* /*stream*/) {
@@ -160,7 +179,7 @@ void erase_reference(ErasedContest& contest, Reference& reference,
 template <class Launchers, class Reference, class... Arguments>
 ErasedContest erase_types(const Launchers& launchers, Reference& reference,
                           const Arguments&... arguments) {
-  ErasedContest contest{sizeof...(Arguments)};
+  ErasedContest contest{{sizeof...(Arguments)}};
   erase_reference<Unwidened>(contest, reference, std::tie(arguments...),
                              std::index_sequence_for<Arguments...>{});
   [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {

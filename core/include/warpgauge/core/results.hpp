@@ -161,6 +161,9 @@ struct Shard {
   int count = 1;
 };
 
+/// The `preset` of results that hold verdicts and no times.
+inline constexpr const char* verify_preset = "verify";
+
 /// A whole run, as results.json holds it.
 struct Results {
   std::vector<Machine> machines;  // one, unless several GPUs or shards took part

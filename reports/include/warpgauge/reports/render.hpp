@@ -20,10 +20,17 @@ struct ReportOptions {
 /// default.
 void check_baseline(std::span<const core::Results> runs, const ReportOptions& options);
 
-/// A table for each workload, with break-even, failures and what was skipped, for a terminal.
+/// A table for each workload, with break-even, failures and what was skipped, for a terminal. Results
+/// with only verdicts get `render_verdicts`.
 std::string render_tables(const core::Results& results, const ReportOptions& options);
 
-/// The same tables as a fragment of HTML with no styles, for a notebook, and any curves over sizes.
+/// What `verify` found: each variant's count of cases, what was skipped and why, and each failure.
+std::string render_verdicts(const core::Results& results);
+
+/// Whether they come from `verify`, and so have no times to put in tables.
+bool has_only_verdicts(const core::Results& results);
+
+/// The tables as a fragment of HTML with no styles, for a notebook, and any curves over sizes.
 std::string render_html_tables(const core::Results& stored, const ReportOptions& options);
 
 /// A line for each case, for a spreadsheet.
