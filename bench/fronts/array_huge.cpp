@@ -50,8 +50,9 @@ void check_repeat(const Dataset& tile, const Arrays& outputs, const Axes& axes, 
   try {
     tile.answer().check(parts, {.poison = poison, .precision = precision, .slacks = tile.slacks()});
   } catch (const WrongResult& wrong) {
-    throw WrongResult(fmt::format("in repeat {} of {} of that input, {}", number + 1, times, wrong.what()),
-                      wrong.cause);
+    throw WrongResult(
+        fmt::format("in repeat {} of {} of that input, {}", number + 1, times, wrong.what()),
+        wrong.cause);
   }
 }
 
@@ -86,7 +87,8 @@ class BareCall {
   double input_bytes() const { return total_bytes(contest_.task.arguments); }
 
   static void spoil(const Array& array) {
-    MemorySystem::fill(array.memory, array.footprint().data(), std::ssize(array.footprint()), poison);
+    MemorySystem::fill(array.memory, array.footprint().data(), std::ssize(array.footprint()),
+                       poison);
   }
 
  private:
@@ -111,20 +113,23 @@ void require_room(double bytes) {
 /// The length of the largest array that grows with the size, for one tile.
 double growing_elements(const Arrays& once, const Arrays& twice) {
   std::int64_t most = 0;
-  for (std::size_t i = 0; i < once.size(); ++i) most = std::max(most, twice[i].size() - once[i].size());
+  for (std::size_t i = 0; i < once.size(); ++i)
+    most = std::max(most, twice[i].size() - once[i].size());
   return static_cast<double>(most);
 }
 
 /// Nothing unless the reference's answer for two tiles is twice that for one.
 std::optional<Axes> axes_of_repeats(Variations& variations, const OpenVariation& tile,
-                                    const Example& two_tiles, const ArrayComparison& comparison) try {
+                                    const Example& two_tiles,
+                                    const ArrayComparison& comparison) try {
   tile.specimen.screen(two_tiles);
   ArrayContest contest = tile.specimen.contest(two_tiles, Pass::forward);
   contest.is_brief = true;
   const ArrayRunner runner(variations.session(), variations.framework(), comparison, contest);
   const Arrays& twice = runner.plain_job().first_dataset().answer().outputs();
   std::optional<Axes> axes = doubled_axes(tile.data().answer().outputs(), twice);
-  for (int number = 0; axes && number < 2; ++number) check_repeat(tile.data(), twice, *axes, number, 2, {});
+  for (int number = 0; axes && number < 2; ++number)
+    check_repeat(tile.data(), twice, *axes, number, 2, {});
   return axes;
 } catch (const Interrupted&) {
   throw;
@@ -138,7 +143,9 @@ bool check_past_32_bits(Variations& variations, const OpenVariation& tile, const
                         const std::string& variant, const ArrayComparison& comparison) {
   const Arrays& inputs = tile.specimen.example.arrays;
   const Example two_tiles = tiled(tile.specimen.example, size, 2);
-  const auto grows_twofold = [](const Array& once, const Array& twice) { return twice.size() <= 2 * once.size(); };
+  const auto grows_twofold = [](const Array& once, const Array& twice) {
+    return twice.size() <= 2 * once.size();
+  };
   if (!std::ranges::equal(inputs, two_tiles.arrays, grows_twofold)) return false;
   const std::optional<Axes> axes = axes_of_repeats(variations, tile, two_tiles, comparison);
   if (!axes) return false;
@@ -161,7 +168,8 @@ bool check_past_32_bits(Variations& variations, const OpenVariation& tile, const
   require_room((input_bytes + release_cache(variations)) * growth);
 
   const BareCall call(variations, tile, size, times, variant);
-  const auto& options = std::ranges::find(tile.contest.variants, variant, &ArrayVariant::name)->options;
+  const auto& options =
+      std::ranges::find(tile.contest.variants, variant, &ArrayVariant::name)->options;
   for (std::int64_t step = 0; step <= repeats_checked; ++step) {
     const std::int64_t number = (times - 1) * step / repeats_checked;
     check_repeat(tile.data(), call.outputs(), *axes, number, times, options.tolerance);

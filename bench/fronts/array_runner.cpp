@@ -152,7 +152,8 @@ core::Results started_results(Session& session, const ArrayComparison& compariso
   return results;
 }
 
-Outcome with_advice(Outcome outcome, const ArrayComparison& comparison, const ArrayVariant& variant) {
+Outcome with_advice(Outcome outcome, const ArrayComparison& comparison,
+                    const ArrayVariant& variant) {
   if (outcome.cause == Cause::wrong_value && !variant.remark.empty()) {
     outcome.message += ". " + variant.remark;
   }

@@ -55,7 +55,8 @@ void require_usable_gpu(const Session& session);
 core::Results started_results(Session& session, const ArrayComparison& comparison);
 
 /// A failure with what its variant and its front have to add.
-Outcome with_advice(Outcome outcome, const ArrayComparison& comparison, const ArrayVariant& variant);
+Outcome with_advice(Outcome outcome, const ArrayComparison& comparison,
+                    const ArrayVariant& variant);
 
 /// What a case gets if the reference had that trouble on its input.
 core::Failure unchecked(const core::CaseId& id, const std::exception& trouble);

@@ -26,6 +26,26 @@ Outcome as_limit_if_refused(Outcome outcome) {
   return {Verdict::unsupported, "it refuses this input: " + outcome.message};
 }
 
+/// Such as "at shapes (3, 5), (5), with the change 'transposed' to argument 1".
+std::string described(const Variation& variation, const Example& example) {
+  std::vector<std::string> shapes;
+  for (const Array& array : example.arrays)
+    shapes.push_back(fmt::format("({})", fmt::join(array.extents(), ", ")));
+  std::string text =
+      fmt::format("at shape{} {}", shapes.size() == 1 ? "" : "s", fmt::join(shapes, ", "));
+  if (variation.pass == Pass::backward_with_gaps)
+    return text + ", with gaps in the upstream gradient";
+  if (variation.change == nullptr) return text;
+  if (variation.change->make_scalar != nullptr) {
+    return fmt::format("{}, with {} for a scalar", text, example.scalars[variation.arrays.front()]);
+  }
+  std::vector<std::string> names;
+  for (const std::size_t position : variation.arrays)
+    names.push_back(example.arrays[position].name);
+  return fmt::format("{}, with the change '{}' to {}", text, variation.change->name,
+                     fmt::join(names, " and "));
+}
+
 std::int64_t extent_in(const Sizes& sizes, const Size& size) {
   return sizes.contains(size.name) ? sizes.at(size.name) : size.extent;
 }
@@ -74,7 +94,8 @@ void VariantSearch::vary() {
   if (may_run("shapes")) {
     for (const Size& size : variations_.free_sizes()) vary_size(size);
     if (const auto& refused = variations_.refused_sizes(); !refused.empty() && !is_over_) {
-      record_skip("shapes", fmt::format("the reference takes no other size for {}", fmt::join(refused, ", ")));
+      record_skip("shapes", fmt::format("the reference takes no other size for {}",
+                                        fmt::join(refused, ", ")));
     }
   }
   if (!may_run("thin")) return;
@@ -83,6 +104,7 @@ void VariantSearch::vary() {
 
 void VariantSearch::vary_dangerously() {
   vary_arrays(true);
+  misalign_ragged_rows();
   if (variations_.is_on_gpu() && may_run("huge")) go_past_32_bits();
 }
 
@@ -93,12 +115,12 @@ void VariantSearch::choose_base() {
 }
 
 void VariantSearch::vary_gradients() {
-  Variation gradients{"gradients", Cause::wrong_gradient, base_, nullptr, {}, Pass::backward};
+  const Variation gradients{"gradients", Cause::wrong_gradient, base_, nullptr, {}, Pass::backward};
   if (pass_ == Pass::forward && variations_.source().has_gradients && passes(gradients)) {
     pass_ = Pass::backward;
   }
-  gradients.pass = Pass::backward_with_gaps;
-  if (pass_ == Pass::backward && wants("layouts")) passes(gradients);
+  if (pass_ == Pass::backward)
+    passes({"layouts", Cause::strides, base_, nullptr, {}, Pass::backward_with_gaps});
 }
 
 void VariantSearch::vary_arrays(bool may_fault) {
@@ -135,7 +157,8 @@ void VariantSearch::vary_state() {
 void VariantSearch::vary_size(const Size& size) {
   const std::int64_t usual = extent_in(base_, size);
   const auto at = [&](std::int64_t extent, std::initializer_list<std::string_view> changes) {
-    if (extent == usual || extent == size.extent || (extent > size.extent && !size.may_grow)) return;
+    if (extent == usual || extent == size.extent || (extent > size.extent && !size.may_grow))
+      return;
     const Variation resized{"shapes", Cause::other_size, with_extent(base_, size, extent)};
     if (!passes(at_sizes(resized), size.name)) return;
     // Spare lanes hold zeros, which hardly show among values that lie around zero.
@@ -151,23 +174,43 @@ void VariantSearch::vary_size(const Size& size) {
 }
 
 void VariantSearch::lengthen(const Size& size) {
-  constexpr double most_before_growth = 1 << 23;
-  constexpr double most_seconds_before_growth = 2;
+  constexpr std::int64_t growth = 16;
+  constexpr double most_elements_before_growth = 1 << 23;
   // A grid's y and z end at 65,535 blocks.
-  const Sizes longest = variations_.made_small(with_extent(base_, size, (1 << 16) + 3), size.name);
-  for (const std::int64_t length : {(1 << 12) + 3, (1 << 16) + 3}) {
-    if (!size.may_grow || length < 2 * extent_in(base_, size) || length == size.extent) continue;
-    const Variation thin{"thin", Cause::long_dimension, with_extent(longest, size, length)};
-    if (!variations_.is_small(thin.sizes)) return;
-    const Stopwatch watch;
-    if (!passes(at_sizes(thin), size.name)) return;
-    const bool may_be_quadratic =
-        latest_largest_step_ > most_before_growth ||
-        (latest_largest_step_ == 0 && watch.seconds() > most_seconds_before_growth / 16);
+  constexpr std::int64_t longest = 1 << 16;
+  if (!size.may_grow || !may_run("thin")) return;
+  const Sizes others = variations_.made_small(with_extent(base_, size, longest + 3), size.name);
+  for (std::int64_t length = longest / growth / growth; length <= longest; length *= growth) {
+    if (length < 2 * extent_in(base_, size) || length + 3 == size.extent) continue;
+    const Variation thin{"thin", Cause::long_dimension, with_extent(others, size, length + 3)};
+    const double before = seconds_spent_;
+    if (!variations_.is_small(thin.sizes) || !passes(at_sizes(thin), size.name)) return;
+
+    // The work may grow with the square of the length, and a compiler's with a block that spans it.
+    const bool is_watched = latest_largest_step_ > 0;
+    const double foreseen = (seconds_spent_ - before) * growth * (is_watched ? 1 : growth);
+    const bool may_go_on = latest_largest_step_ <= most_elements_before_growth &&
+                           foreseen < verification_.budget_seconds;
     for (const std::string_view change : {"positive", "masked-runs"}) {
       if (passed_changes_.contains(change)) passes(at_sizes(thin, change), size.name);
     }
-    if (may_be_quadratic) return;
+    if (may_go_on || length == longest || is_over_) continue;
+    return record_skip("thin",
+                       fmt::format("past {} for the size {}, it could take too much time or memory",
+                                   length + 3, size.name));
+  }
+}
+
+void VariantSearch::misalign_ragged_rows() {
+  const Array& first = variations_.source().given.example.arrays.front();
+  if (variations_.framework() == nullptr || rank_of(first) < 2 || !wants("shapes") ||
+      !may_run("layouts"))
+    return;
+  for (const Size& size : variations_.free_sizes()) {
+    if (size.name != std::to_string(first.axes.back().extent)) continue;
+    Variation misaligned = with_change(change_named("misaligned"), {0});
+    misaligned.sizes = with_extent(base_, size, ragged_below(extent_in(base_, size)));
+    passes(misaligned, size.name);
   }
 }
 
@@ -177,19 +220,23 @@ void VariantSearch::go_past_32_bits() {
   try {
     const std::unique_ptr<OpenVariation> open = variations_.open(tile);
     huge.chosen = case_of(tile, params_of(open->contest.task));
+    huge.input = "on many repeats of the arrays " + described(tile, open->specimen.example);
     const auto repeats_along = [&](const Size& size) {
       const std::size_t place = size.name.find('@');
       const std::int64_t extent = extent_in(base_, size);
       const std::string suffix = place == std::string::npos ? "" : size.name.substr(place);
-      return size.may_grow && check_past_32_bits(variations_, *open, {std::to_string(extent) + suffix, extent},
-                                                 variant_.name, comparison_);
+      return size.may_grow &&
+             check_past_32_bits(variations_, *open, {std::to_string(extent) + suffix, extent},
+                                variant_.name, comparison_);
     };
     if (std::ranges::none_of(variations_.free_sizes(), repeats_along)) {
-      throw Unsupported("the reference's answer repeats along no size, so there is none to hold it to");
+      throw Unsupported(
+          "the reference's answer repeats along no size, so there is none to hold it to");
     }
     huge.outcome.rows = {{.id = huge.chosen.id, .checked_runs = 1}};
   } catch (...) {
-    huge.outcome = as_limit_if_refused(with_lasting_fault(current_failure({}).outcome(), variations_.session()));
+    huge.outcome = as_limit_if_refused(
+        with_lasting_fault(current_failure({}).outcome(), variations_.session()));
   }
   record(huge);
   Framework* const framework = variations_.framework();
@@ -197,8 +244,8 @@ void VariantSearch::go_past_32_bits() {
 }
 
 Variation VariantSearch::with_change(const Change& change, const Positions& arrays) const {
-  return {change.stress, change.cause, base_, &change, arrays,
-          change.keeps_gradients_unique ? pass_ : Pass::forward};
+  return {change.stress, change.cause, base_,
+          &change,       arrays,       change.keeps_gradients_unique ? pass_ : Pass::forward};
 }
 
 Variation VariantSearch::at_sizes(Variation variation, std::string_view change) const {
@@ -230,7 +277,8 @@ bool VariantSearch::may_run(std::string_view stress) {
     return false;
   }
   if (seconds_spent_ < verification_.budget_seconds) return true;
-  if (past_budget_.insert(stress).second) record_skip(stress, budget_is_spent(verification_.budget_seconds));
+  if (past_budget_.insert(stress).second)
+    record_skip(stress, budget_is_spent(verification_.budget_seconds));
   return false;
 }
 
@@ -240,8 +288,10 @@ bool VariantSearch::passes(const Variation& variation, const std::string& own_si
   Attempt tried = attempt(variation, true);
   seconds_spent_ += watch.seconds();
   const Outcome& outcome = tried.outcome;
-  const bool is_about_state = variation.cause == Cause::fixed_stream || stress_of(variation) != Stress::none;
-  if (outcome.verdict == Verdict::wrong && !is_condition(outcome.cause) && !is_about_state && wants("shapes")) {
+  const bool is_about_state =
+      variation.cause == Cause::fixed_stream || stress_of(variation) != Stress::none;
+  if (outcome.verdict == Verdict::wrong && !is_condition(outcome.cause) && !is_about_state &&
+      wants("shapes")) {
     tried = shrunk(tried, own_size);
   }
   record(tried);
@@ -254,38 +304,47 @@ VariantSearch::Attempt VariantSearch::attempt(const Variation& variation, bool e
     const std::unique_ptr<OpenVariation> open = variations_.open(variation);
     latest_largest_step_ = open->largest_step;
     tried.chosen = case_of(variation, params_of(open->contest.task));
+    tried.input = described(variation, open->specimen.example);
     tried.outcome = as_limit_if_refused(check(*open, tried, explains));
     if (tried.outcome.failed()) tried.outcome = unless_excused(tried.outcome, *open, tried);
   } catch (const CaseFailure& reason) {
-    if (!lasting_fault(variations_.session()) || !tried.outcome.failed()) tried.outcome = reason.outcome();
+    if (!lasting_fault(variations_.session()) || !tried.outcome.failed())
+      tried.outcome = reason.outcome();
   }
   return tried;
 }
 
 Outcome VariantSearch::check(OpenVariation& open, const Attempt& attempt, bool explains) {
   const Job job{.experiment = comparison_.name, .stress = stress_of(attempt.variation)};
-  const Outcome outcome = with_lasting_fault(open.runner->check(job, attempt.chosen), variations_.session());
+  const Outcome outcome =
+      with_lasting_fault(open.runner->check(job, attempt.chosen), variations_.session());
   return explains ? open.runner->explained(job, attempt.chosen, outcome) : outcome;
 }
 
-Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open, const Attempt& attempt) {
+Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
+                                      const Attempt& attempt) {
   const Variation& variation = attempt.variation;
   const bool is_asked_for = verification_.stress.has_value();
-  if (failure.cause == Cause::not_capturable && !is_asked_for) return {Verdict::unsupported, failure.message};
+  if (failure.cause == Cause::not_capturable && !is_asked_for)
+    return {Verdict::unsupported, failure.message};
   if (failure.verdict != Verdict::wrong || !open.contest.is_brief) return failure;
 
   // A check of a random output, which was written for the example, may fail a small one by chance.
   constexpr int failures_needed = 8;
   for (int again = 1; open.contest.task.check && again < failures_needed; ++again) {
-    if (!check(open, attempt, false).failed()) return {Verdict::unsupported, "the check fails it only by chance"};
+    if (!check(open, attempt, false).failed())
+      return {Verdict::unsupported, "the check fails it only by chance"};
   }
   if (variations_.may_break_a_relation(variation, plain(variation.pass))) {
-    return {Verdict::unsupported,
-            "it differs from the reference, but that ignores one of the arrays, which may have to follow "
-            "from the others, as a saved mean does"};
+    return {
+        Verdict::unsupported,
+        "it differs from the reference, but that ignores one of the arguments, which may have to "
+        "follow from the others, as a saved mean does"};
   }
-  const std::set<std::string> left_open = variations_.outputs_left_open(open, plain(variation.pass));
-  if (left_open.empty() || check(*variations_.open(variation, left_open), attempt, false).failed()) return failure;
+  const std::set<std::string> left_open =
+      variations_.outputs_left_open(open, plain(variation.pass));
+  if (left_open.empty() || check(*variations_.open(variation, left_open), attempt, false).failed())
+    return failure;
   return {Verdict::unsupported, "the reference has no one answer for it, since indices repeat"};
 }
 
@@ -299,14 +358,17 @@ VariantSearch::Attempt VariantSearch::shrunk(Attempt failing, const std::string&
       Variation smaller = failing.variation;
       smaller.sizes = with_extent(smaller.sizes, size, extent);
       // Without what it is about, it must pass, or else this is another bug.
-      Variation control = plain(smaller.cause == Cause::wrong_gradient ? Pass::forward : smaller.pass);
+      Variation control = plain(std::min(smaller.pass, Pass::backward));
+      if (smaller.cause == Cause::wrong_gradient) control.pass = Pass::forward;
       control.sizes = smaller.sizes;
       control.sizes.erase(own_size);
       if (base_.contains(own_size)) control.sizes[own_size] = base_.at(own_size);
-      const bool needs_control = size.name != own_size && (smaller.stress != "shapes" || !own_size.empty());
+      const bool needs_control =
+          size.name != own_size && (smaller.stress != "shapes" || !own_size.empty());
       if (needs_control && attempt(control, false).outcome.verdict != Verdict::passed) continue;
       Attempt tried = attempt(smaller, false);
-      if (tried.outcome.verdict != Verdict::wrong || tried.outcome.cause != failing.outcome.cause) continue;
+      if (tried.outcome.verdict != Verdict::wrong || tried.outcome.cause != failing.outcome.cause)
+        continue;
       failing = std::move(tried);
       break;
     }
@@ -317,7 +379,8 @@ VariantSearch::Attempt VariantSearch::shrunk(Attempt failing, const std::string&
 Case VariantSearch::case_of(const Variation& variation, const core::Params& params) const {
   Case chosen{.id = {.workload = comparison_.name,
                      .variant = variant_.name,
-                     .path = std::string((variations_.is_on_gpu() ? core::device_path : core::cpu_path).name),
+                     .path = std::string(
+                         (variations_.is_on_gpu() ? core::device_path : core::cpu_path).name),
                      .params = params,
                      .input = variations_.source().name}};
   core::Params& conditions = chosen.id.conditions;
@@ -327,9 +390,11 @@ Case VariantSearch::case_of(const Variation& variation, const core::Params& para
     conditions.emplace_back("change", std::string(variation.change->name));
     conditions.emplace_back("arrays", fmt::to_string(fmt::join(variation.arrays, ",")));
   }
-  if (variation.pass == Pass::backward_with_gaps) conditions.emplace_back("change", "stepped-upstream");
+  if (variation.pass == Pass::backward_with_gaps)
+    conditions.emplace_back("change", "stepped-upstream");
   std::vector<std::string> sizes;
-  for (const auto& [name, extent] : variation.sizes) sizes.push_back(fmt::format("{}={}", name, extent));
+  for (const auto& [name, extent] : variation.sizes)
+    sizes.push_back(fmt::format("{}={}", name, extent));
   if (!sizes.empty()) conditions.emplace_back("sizes", fmt::to_string(fmt::join(sizes, ",")));
   return chosen;
 }
@@ -337,14 +402,18 @@ Case VariantSearch::case_of(const Variation& variation, const core::Params& para
 void VariantSearch::record(const Attempt& attempt) {
   Outcome outcome = with_advice(attempt.outcome, comparison_, variant_);
   if (outcome.failed() && !is_condition(outcome.cause)) {
-    const bool cannot_launch = outcome.cause == Cause::cannot_launch && attempt.variation.stress == "thin";
-    outcome = blamed_on(cannot_launch ? Cause::launch_limit : attempt.variation.cause, outcome, false);
+    if (!attempt.input.empty()) outcome.message = attempt.input + ": " + outcome.message;
+    const bool cannot_launch =
+        outcome.cause == Cause::cannot_launch && attempt.variation.stress == "thin";
+    outcome =
+        blamed_on(cannot_launch ? Cause::launch_limit : attempt.variation.cause, outcome, false);
   }
   std::ranges::copy(outcome.rows, std::back_inserter(results_.rows));
   core::Failure* const failure = record_ending(results_, attempt.chosen.id, outcome);
   if (failure == nullptr) return;
   is_over_ = true;
-  if (verification_.reproduce) failure->reproduce = verification_.reproduce(*failure, attempt.variation);
+  if (verification_.reproduce)
+    failure->reproduce = verification_.reproduce(*failure, attempt.variation);
 }
 
 void VariantSearch::record_skip(std::string_view stress, const std::string& reason) {

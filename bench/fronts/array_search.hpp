@@ -9,7 +9,8 @@ namespace warpgauge::bench {
 class VariantSearch {
  public:
   VariantSearch(Variations& variations, const ArrayComparison& comparison,
-                const ArrayVerification& verification, ArrayVariant variant, core::Results& results);
+                const ArrayVerification& verification, ArrayVariant variant,
+                core::Results& results);
 
   void check_example(OpenVariation& example);
   void vary();
@@ -21,6 +22,7 @@ class VariantSearch {
     Variation variation;
     Case chosen;
     Outcome outcome;
+    std::string input{};  // in words
   };
 
   void choose_base();
@@ -29,6 +31,7 @@ class VariantSearch {
   void vary_state();
   void vary_size(const Size& size);
   void lengthen(const Size& size);
+  void misalign_ragged_rows();
   void go_past_32_bits();
 
   /// The base with that change on those arrays, or with none.
@@ -39,7 +42,8 @@ class VariantSearch {
   Variation plain(Pass pass) const;
 
   bool wants(std::string_view stress) const;
-  /// Whether a variation of that kind is to run now. If only the budget is against it, that is listed.
+  /// Whether a variation of that kind is to run now. If only the budget is against it, that is
+  /// listed.
   bool may_run(std::string_view stress);
   /// Checks and records it, if it may run. `own_size` names the size that it is about.
   bool passes(const Variation& variation, const std::string& own_size = {});

@@ -32,8 +32,8 @@ void derive_tolerances(ArrayTask& task) {
 
 /// The outputs that change when the items along that axis of that argument come in reverse, with
 /// whatever else is only read and has that extent there.
-std::optional<std::set<std::string>> order_dependent(const OpenVariation& open, std::size_t argument,
-                                                     std::size_t axis) {
+std::optional<std::set<std::string>> order_dependent(const OpenVariation& open,
+                                                     std::size_t argument, std::size_t axis) {
   const ArrayProblem& problem = open.runner->problem();
   const std::int64_t extent = problem.task().arguments[argument].axes[axis].extent;
   std::vector<Role> roles = problem.task().roles;
@@ -54,11 +54,8 @@ std::optional<std::set<std::string>> order_dependent(const OpenVariation& open, 
     std::set<std::string> names;
     for (std::size_t i = 0; i < before->size(); ++i) {
       const Array& output = (*before)[i];
-      const double rounding = output.element.is_floating() ? 256 * output.element.ulp_at(1) : 0;
-      const bool is_number = output.element.as_real != nullptr;
-      if (is_number && relative_distance(output, (*after)[i]) > std::min(rounding, 0x1p-8)) {
-        names.insert(output.name);
-      }
+      const double rounding = output.element.bytes == sizeof(double) ? 0x1p-20 : 0x1p-6;
+      if (any_differs(output, (*after)[i], rounding)) names.insert(output.name);
     }
     return names;
   }
@@ -81,7 +78,8 @@ Variations::Variations(Session& session, Framework* framework, const ArrayCompar
 
 std::unique_ptr<OpenVariation> Variations::open_example() {
   const Specimen& given = source_.given;
-  auto open = std::make_unique<OpenVariation>(OpenVariation{given, given.contest(given.example, source_.pass)});
+  auto open = std::make_unique<OpenVariation>(
+      OpenVariation{given, given.contest(given.example, source_.pass)});
   is_on_gpu_ = open->contest.task.is_on_gpu();
   if (is_on_gpu_) drain_device();
   open->runner = std::make_unique<ArrayRunner>(session_, framework_, comparison_, open->contest);
@@ -110,13 +108,12 @@ std::unique_ptr<OpenVariation> Variations::open_unguarded(const Variation& varia
                                                           const std::set<std::string>& open) {
   const Specimen specimen = specimen_for(variation);
   const double largest_step = specimen.screen(specimen.example);
-  auto varied = std::make_unique<OpenVariation>(
-      OpenVariation{specimen, specimen.contest(specimen.example, variation.pass), {}, largest_step});
+  auto varied = std::make_unique<OpenVariation>(OpenVariation{
+      specimen, specimen.contest(specimen.example, variation.pass), {}, largest_step});
   if (is_on_gpu_) drain_device();  // Upstream gradients are made on the framework's stream.
   ArrayContest& contest = varied->contest;
   // Gradients are new outputs, so this is their example.
-  const bool is_example = variation.cause == Cause::wrong_gradient && variation.pass != source_.pass &&
-                          variation.pass == Pass::backward;
+  const bool is_example = variation.cause == Cause::wrong_gradient;
   if (!is_example) {
     derive_tolerances(contest.task);
     contest.demand = variation.change != nullptr ? variation.change->demand : Demand::right;
@@ -156,7 +153,8 @@ bool Variations::takes(const Sizes& sizes) try {
 /// An extent of one would prove nothing, since it broadcasts against a weight of any length.
 bool Variations::find_if_free(const Size& size, Sizes& smallest) {
   constexpr std::int64_t few = 5;
-  for (const std::int64_t extent : {few, ragged_below(size.extent), size.extent / 2, 2 * size.extent}) {
+  for (const std::int64_t extent :
+       {few, ragged_below(size.extent), size.extent / 2, 2 * size.extent}) {
     if (extent < 3 || extent == size.extent || (extent > size.extent && !size.may_grow)) continue;
     Sizes tried = smallest;
     tried[size.name] = extent;
@@ -211,6 +209,10 @@ Sizes Variations::made_small(Sizes sizes, const std::string& kept) {
 }
 
 const std::vector<Positions>& Variations::choices_for(const Change& change) {
+  if (!choices_.contains(&change) && change.make_scalar != nullptr) {
+    std::vector<Positions>& each = choices_[&change];
+    for (std::size_t i = 0; i < source_.given.example.scalars.size(); ++i) each.push_back({i});
+  }
   if (!choices_.contains(&change)) {
     Arrays dense = source_.given.example.arrays;
     for (Array& array : dense) array = densely(array);
@@ -223,7 +225,23 @@ bool Variations::may_break_a_relation(const Variation& variation, const Variatio
   const bool keeps_values = variation.change == nullptr || (variation.change->stress == "layouts" &&
                                                             variation.change->name != "broadcast");
   const bool keeps_sizes = source_.make || variation.sizes.empty();
-  return !(keeps_values && keeps_sizes) && ignores_an_input(open(plain)->data());
+  if (keeps_values && keeps_sizes) return false;
+  const std::unique_ptr<OpenVariation> usual = open(plain);
+  const auto is_ignored = [&](const Positions& scalar) {
+    Variation other = plain;
+    other.change = &change_named("other-scalar");
+    other.arrays = scalar;
+    try {
+      return have_same_answer(open(other)->data(), usual->data());
+    } catch (const CaseFailure&) {
+      return false;
+    }
+  };
+  // A scalar that follows from a size, as a softmax's scale does, holds for any values.
+  const bool may_be_stale = !keeps_sizes || variation.cause == Cause::ignored_scalar;
+  return ignores_an_input(usual->data()) ||
+         (may_be_stale &&
+          std::ranges::any_of(choices_for(change_named("other-scalar")), is_ignored));
 }
 
 std::set<std::string> Variations::outputs_left_open(const OpenVariation& varied,

@@ -27,7 +27,8 @@ class Variations {
   std::unique_ptr<OpenVariation> open_example();
   /// Throws a CaseFailure with the reason to skip it, if the reference gives no answer to judge by.
   /// The outputs in `open` are not judged.
-  std::unique_ptr<OpenVariation> open(const Variation& variation, const std::set<std::string>& open = {});
+  std::unique_ptr<OpenVariation> open(const Variation& variation,
+                                      const std::set<std::string>& open = {});
 
   /// The sizes that the reference lets change, leading ones first.
   const std::vector<Size>& free_sizes();
@@ -52,7 +53,8 @@ class Variations {
 
  private:
   Specimen specimen_for(const Variation& variation) const;
-  std::unique_ptr<OpenVariation> open_unguarded(const Variation& variation, const std::set<std::string>& open);
+  std::unique_ptr<OpenVariation> open_unguarded(const Variation& variation,
+                                                const std::set<std::string>& open);
   bool takes(const Sizes& sizes);
   bool find_if_free(const Size& size, Sizes& smallest);
 

@@ -26,18 +26,19 @@ void require_sound(const ArrayVerification& verification) {
 
 }  // namespace
 
-core::Results verify_arrays(const ArrayComparison& comparison, const ArrayVerification& verification,
-                            Framework* framework) {
+core::Results verify_arrays(const ArrayComparison& comparison,
+                            const ArrayVerification& verification, Framework* framework) {
   require_sound(verification);
   // These only name the variants and the cases, and run nothing.
   std::vector<ArrayContest> contests;
   for (const ArraySource& source : verification.sources) {
     contests.push_back(source.given.contest(source.given.example, Pass::forward));
   }
-  Session session({.mode = Mode::verify,
-                   .wants_gpu = std::ranges::any_of(contests, &ArrayTask::is_on_gpu, &ArrayContest::task),
-                   .device = comparison.device,
-                   .measures_ceilings = false});
+  Session session(
+      {.mode = Mode::verify,
+       .wants_gpu = std::ranges::any_of(contests, &ArrayTask::is_on_gpu, &ArrayContest::task),
+       .device = comparison.device,
+       .measures_ceilings = false});
   core::Results results = started_results(session, comparison);
   results.preset = core::verify_preset;
 
@@ -49,22 +50,26 @@ core::Results verify_arrays(const ArrayComparison& comparison, const ArrayVerifi
     Variations& variations = all.emplace_back(session, framework, comparison, verification, source);
     const auto id_of = [&](const ArrayVariant& variant) {
       const core::PathKind& path = contest.task.is_on_gpu() ? core::device_path : core::cpu_path;
-      return core::CaseId{comparison.name, variant.name, std::string(path.name), params_of(contest.task), {}, source.name};
+      return core::CaseId{comparison.name,         variant.name, std::string(path.name),
+                          params_of(contest.task), {},           source.name};
     };
     if (lasting_fault(session)) {
-      for (const ArrayVariant& variant : contest.variants) results.skipped.push_back({id_of(variant), gpu_is_lost});
+      for (const ArrayVariant& variant : contest.variants)
+        results.skipped.push_back({id_of(variant), gpu_is_lost});
       continue;
     }
     try {
       const std::unique_ptr<OpenVariation> example = variations.open_example();
       for (const ArrayVariant& variant : contest.variants) {
-        searches.emplace_back(variations, comparison, verification, variant, results).check_example(*example);
+        searches.emplace_back(variations, comparison, verification, variant, results)
+            .check_example(*example);
       }
     } catch (const Interrupted&) {
       throw;
     } catch (const std::exception& trouble) {
       troubles.push_back(std::current_exception());
-      for (const ArrayVariant& variant : contest.variants) results.failures.push_back(unchecked(id_of(variant), trouble));
+      for (const ArrayVariant& variant : contest.variants)
+        results.failures.push_back(unchecked(id_of(variant), trouble));
     }
   }
   if (troubles.size() == contests.size()) std::rethrow_exception(troubles.front());

@@ -16,8 +16,8 @@ enum class Pass { forward, backward, backward_with_gaps };  // in the upstream g
 struct Specimen {
   Example example;
   std::function<ArrayContest(const Example&, Pass)> contest;
-  /// Throws if the reference rejects such arguments, where it would otherwise fault the GPU. Returns
-  /// the length of the largest array that it made on the way, or zero if that is not known.
+  /// Throws if the reference rejects such arguments, where it would otherwise fault the GPU.
+  /// Returns the length of the largest array that it made on the way, or zero if that is not known.
   std::function<double(const Example&)> screen = [](const Example&) { return 0.0; };
 };
 
@@ -56,7 +56,7 @@ struct ArrayVerification {
 /// Checks each variant on each example, and then on variations of it up to its first failure. Of
 /// `comparison`, only what is not about contests and timing applies. Exceptions are as for
 /// `compare_arrays`.
-core::Results verify_arrays(const ArrayComparison& comparison, const ArrayVerification& verification,
-                            Framework* framework);
+core::Results verify_arrays(const ArrayComparison& comparison,
+                            const ArrayVerification& verification, Framework* framework);
 
 }  // namespace warpgauge::bench

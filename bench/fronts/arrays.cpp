@@ -103,7 +103,8 @@ class ComparisonRun {
       } catch (const std::exception& trouble) {
         troubles.push_back(std::current_exception());
         for (const auto& rivals : cases | std::views::drop(paths_done)) {
-          for (const Case& chosen : rivals) results_.failures.push_back(unchecked(chosen.id, trouble));
+          for (const Case& chosen : rivals)
+            results_.failures.push_back(unchecked(chosen.id, trouble));
         }
       }
     }
@@ -127,7 +128,8 @@ class ComparisonRun {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
     if (runner) outcomes = run_rivals(*runner, rivals);
     for (std::size_t i = 0; i < rivals.size(); ++i) {
-      record_ending(results_, rivals[i].id, with_advice(outcomes[i], comparison_, contest.variants[i]));
+      record_ending(results_, rivals[i].id,
+                    with_advice(outcomes[i], comparison_, contest.variants[i]));
       std::ranges::copy(outcomes[i].rows, std::back_inserter(results_.rows));
     }
     if (runner && std::ranges::count(outcomes, Verdict::passed, &Outcome::verdict) > 0) {
@@ -138,8 +140,7 @@ class ComparisonRun {
   /// Nothing here outlives a fault in a kernel, and a failed variant cannot be started afresh. So
   /// each one first runs alone, and those that passed are then timed again in turns.
   std::vector<Outcome> run_rivals(ArrayRunner& runner, const std::vector<Case>& rivals) {
-    const bool takes_turns =
-        rivals.size() > 1 && !session_.instrumented();
+    const bool takes_turns = rivals.size() > 1 && !session_.instrumented();
     const Job in_full{.experiment = comparison_.name};
     Job briefly = in_full;
     briefly.limits.cap_seconds = 0.01;

@@ -1,4 +1,5 @@
-// `warpgauge::compare` and `verify`: turn launchers and their arguments into a comparison of arrays.
+// `warpgauge::compare` and `verify`: turn launchers and their arguments into a comparison of
+// arrays.
 
 #include <algorithm>
 #include <cerrno>
@@ -40,18 +41,18 @@ void require_comparable(const CompareSettings& settings, const ErasedContest& co
   }
 }
 
-using Numbers = std::vector<std::int64_t>;  // one for each integer among the arguments
-
-/// With the place of each integer set, and those of the arrays still to be.
-std::vector<void*> pointers_to(Numbers& numbers, const ErasedContest& contest) {
+/// With the place of each number set, and those of the arrays still to be.
+std::vector<void*> pointers_to(Example& example, const ErasedContest& contest) {
   std::vector<void*> pointers(contest.arguments.count);
-  std::int64_t* number = numbers.data();
+  std::int64_t* number = example.numbers.data();
+  double* scalar = example.scalars.data();
   for (const auto& [position, given] : contest.arguments.integers) pointers[position] = number++;
+  for (const auto& [position, given] : contest.arguments.scalars) pointers[position] = scalar++;
   return pointers;
 }
 
-Arrays call_reference(const ErasedContest& contest, Numbers numbers, const ArgumentCopies& copies) {
-  std::vector<void*> pointers = pointers_to(numbers, contest);
+Arrays call_reference(const ErasedContest& contest, Example example, const ArgumentCopies& copies) {
+  std::vector<void*> pointers = pointers_to(example, contest);
   Arrays arrays;
   Arrays outputs;
   for (std::size_t i = 0; i < copies.size(); ++i) {
@@ -64,9 +65,12 @@ Arrays call_reference(const ErasedContest& contest, Numbers numbers, const Argum
   return outputs;
 }
 
-ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& launcher, const Numbers& numbers) {
-  const auto bind = [&, held = std::make_shared<Numbers>(numbers)](const ArgumentCopies& copies) -> ArrayCall {
-    return [&, copies, held, pointers = pointers_to(*held, contest)](const RawViews& views, cudaStream_t stream) mutable {
+ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& launcher,
+                        const Example& example) {
+  const auto bind =
+      [&, held = std::make_shared<Example>(example)](const ArgumentCopies& copies) -> ArrayCall {
+    return [&, copies, held, pointers = pointers_to(*held, contest)](const RawViews& views,
+                                                                     cudaStream_t stream) mutable {
       for (std::size_t i = 0; i < copies.size(); ++i) {
         const ArgumentCopy& copy = copies[i];
         pointers[contest.arguments.arrays[i].position] =
@@ -79,26 +83,31 @@ ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& laun
   return {launcher.name, bind, launcher.options};
 }
 
-bool is_on_gpu(const CompareSettings& settings) { return core::path_named(settings.paths.front()).on_gpu; }
+bool is_on_gpu(const CompareSettings& settings) {
+  return core::path_named(settings.paths.front()).on_gpu;
+}
 
-ArrayContest to_contest(const CompareSettings& settings, const ErasedContest& erased, const Example& example) {
+ArrayContest to_contest(const CompareSettings& settings, const ErasedContest& erased,
+                        const Example& example) {
   const bool on_gpu = is_on_gpu(settings);
   ArrayContest contest{
       .name = {},
       .task = {.arguments = example.arrays,
                .roles = {},
-               .reference = [&erased, numbers = example.numbers](
-                                const ArgumentCopies& copies,
-                                Precision /*precision*/) { return call_reference(erased, numbers, copies); },
+               .reference =
+                   [&erased, example](const ArgumentCopies& copies, Precision /*precision*/) {
+                     return call_reference(erased, example, copies);
+                   },
                .allowances = {{.tolerance = settings.tolerance}},
                .bytes = settings.bytes,
                .flops = settings.flops,
                .variants_memory = on_gpu ? Memory::device : Memory::pageable,
                .reference_memory = settings.reference_on_gpu ? Memory::device : Memory::pageable,
                .has_one_precision = true}};
-  for (const detail::DeclaredArray& array : erased.arguments.arrays) contest.task.roles.push_back(array.role);
+  for (const detail::DeclaredArray& array : erased.arguments.arrays)
+    contest.task.roles.push_back(array.role);
   for (const ErasedLauncher& launcher : erased.launchers) {
-    contest.variants.push_back(to_variant(erased, launcher, example.numbers));
+    contest.variants.push_back(to_variant(erased, launcher, example));
   }
   return contest;
 }
@@ -116,8 +125,8 @@ CompareResults all_skipped(const ArrayComparison& comparison, const Inventory& i
   return results;
 }
 
-/// Compiled code cannot refuse a size. So an extent only changes if an integer tells the functions of
-/// it, and no other extent may be a product of it.
+/// Compiled code cannot refuse a size. So an extent only changes if an integer tells the functions
+/// of it, and no other extent may be a product of it.
 std::vector<std::int64_t> extents_to_keep(const Example& example) {
   std::set<std::int64_t> extents;
   std::vector<std::int64_t> untold;
@@ -137,7 +146,8 @@ std::vector<std::int64_t> extents_to_keep(const Example& example) {
 
 using Work = std::function<core::Results(const ArrayComparison&, const Example&)>;
 
-CompareResults run_on_launchers(const CompareSettings& settings, const ErasedContest& contest, const Work& work) {
+CompareResults run_on_launchers(const CompareSettings& settings, const ErasedContest& contest,
+                                const Work& work) {
   require_comparable(settings, contest);
   const bool on_gpu = is_on_gpu(settings);
   int device = 0;
@@ -146,6 +156,7 @@ CompareResults run_on_launchers(const CompareSettings& settings, const ErasedCon
   const bool has_gpu = inventory.machine.gpu.has_value();
   Example example{arrays_declared(contest.arguments.arrays, has_gpu)};
   for (const auto& [position, given] : contest.arguments.integers) example.numbers.push_back(given);
+  for (const auto& [position, given] : contest.arguments.scalars) example.scalars.push_back(given);
 
   ArrayComparison comparison{
       .name = settings.name,
@@ -169,28 +180,34 @@ CompareResults run_on_launchers(const CompareSettings& settings, const ErasedCon
 
 }  // namespace
 
-CompareResults detail::compare_launchers(const CompareSettings& settings, const ErasedContest& contest) {
-  return run_on_launchers(settings, contest, [](const ArrayComparison& comparison, const Example& /*example*/) {
-    return compare_arrays(comparison, nullptr);
-  });
+CompareResults detail::compare_launchers(const CompareSettings& settings,
+                                         const ErasedContest& contest) {
+  return run_on_launchers(settings, contest,
+                          [](const ArrayComparison& comparison, const Example& /*example*/) {
+                            return compare_arrays(comparison, nullptr);
+                          });
 }
 
-CompareResults detail::verify_launchers(const VerifySettings& settings, const ErasedContest& contest) {
+CompareResults detail::verify_launchers(const VerifySettings& settings,
+                                        const ErasedContest& contest) {
   const CompareSettings common{.name = settings.name,
                                .paths = {settings.on_cpu ? "cpu" : "device"},
                                .tolerance = settings.tolerance,
                                .reference_on_gpu = settings.reference_on_gpu};
-  return run_on_launchers(common, contest, [&](const ArrayComparison& comparison, const Example& example) {
-    const auto contest_on = [&](const Example& varied, Pass /*pass*/) { return to_contest(common, contest, varied); };
-    ArrayVerification verification{.sources = {{.name = {}, .given = {example, contest_on}}},
-                                   .budget_seconds = settings.budget_seconds,
-                                   .domain = settings.domain,
-                                   .fixed = extents_to_keep(example),
-                                   .stress = settings.stress,
-                                   .skip = settings.skip};
-    std::ranges::copy(settings.fixed, std::back_inserter(verification.fixed));
-    return verify_arrays(comparison, verification, nullptr);
-  });
+  return run_on_launchers(
+      common, contest, [&](const ArrayComparison& comparison, const Example& example) {
+        const auto contest_on = [&](const Example& varied, Pass /*pass*/) {
+          return to_contest(common, contest, varied);
+        };
+        ArrayVerification verification{.sources = {{.name = {}, .given = {example, contest_on}}},
+                                       .budget_seconds = settings.budget_seconds,
+                                       .domain = settings.domain,
+                                       .fixed = extents_to_keep(example),
+                                       .stress = settings.stress,
+                                       .skip = settings.skip};
+        std::ranges::copy(settings.fixed, std::back_inserter(verification.fixed));
+        return verify_arrays(comparison, verification, nullptr);
+      });
 }
 
 std::string CompareResults::text() const { return reports::render_tables(*this, {}); }

@@ -24,7 +24,8 @@ using Choices = std::vector<Positions>;
 Positions where(const Arrays& arrays, const std::function<bool(std::size_t)>& holds) {
   Positions found;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    if (arrays[i].size() > 1 && arrays[i].element.as_real != nullptr && holds(i)) found.push_back(i);
+    if (arrays[i].size() > 1 && arrays[i].element.as_real != nullptr && holds(i))
+      found.push_back(i);
   }
   return found;
 }
@@ -44,12 +45,15 @@ Positions data_among(const Arrays& arrays, Roles roles) {
            may_repeat_values(arrays[i], arrays) && !bounds_another(arrays[i], fractions);
   });
   if (plain.empty()) return plain;
-  const Array& first = arrays[std::ranges::max(plain, {}, [&](auto i) { return rank_of(arrays[i]); })];
+  const Array& first =
+      arrays[std::ranges::max(plain, {}, [&](auto i) { return rank_of(arrays[i]); })];
   std::erase_if(plain, [&](std::size_t i) { return !same_shapes({first}, {arrays[i]}); });
   return plain;
 }
 
-Choices data(const Arrays& arrays, Roles roles) { return unless_empty({data_among(arrays, roles)}); }
+Choices data(const Arrays& arrays, Roles roles) {
+  return unless_empty({data_among(arrays, roles)});
+}
 
 Choices first_data(const Arrays& arrays, Roles roles) {
   const Positions all = data_among(arrays, roles);
@@ -92,6 +96,21 @@ Choices first_and_rest(const Arrays& arrays, Roles /*roles*/) {
   const Positions all = where(arrays, [&](auto i) { return rank_of(arrays[i]) >= LeastRank; });
   if (all.empty()) return {};
   return unless_empty({{all.front()}, {all.begin() + 1, all.end()}});
+}
+
+Choices unsorted_integers(const Arrays& arrays, Roles roles) {
+  Choices choices = integers(arrays, roles);
+  for (Positions& choice : choices) {
+    std::erase_if(choice, [&](std::size_t i) {
+      return holds_offsets(arrays[i], arrays) || holds_lengths_of(arrays[i], arrays);
+    });
+  }
+  return unless_empty(choices);
+}
+
+/// A view such as `x[1:]` is contiguous, but only off a boundary if its rows are.
+Choices with_short_rows(const Arrays& arrays, Roles /*roles*/) {
+  return unless_empty({where(arrays, [&](std::size_t i) { return rank_of(arrays[i]) == 1; })});
 }
 
 Choices broadcastable(const Arrays& arrays, Roles roles) {
@@ -138,7 +157,8 @@ Array scaled(const ChangeSite& site) {
 
 template <int Shift>
 Array shifted(const ChangeSite& site) {
-  return moved(site, [](ValueRange range) { return ValueRange{range.low + Shift, range.high + Shift}; });
+  return moved(site,
+               [](ValueRange range) { return ValueRange{range.low + Shift, range.high + Shift}; });
 }
 
 /// All on that side of zero, which shows a padding of zeros, and keeps sums from cancelling.
@@ -208,9 +228,10 @@ Array with_nans(const ChangeSite& site) {
 /// Zeros and ones are right as a mask too, which such an array may be.
 Array mixed(const ChangeSite& site) {
   const double other = 1 - finite_range(densely(site.all[site.position])).low;
-  return planted(site, other, [](std::int64_t /*row*/, std::int64_t column, std::int64_t /*columns*/) {
-    return column % 3 == 1;
-  });
+  return planted(site, other,
+                 [](std::int64_t /*row*/, std::int64_t column, std::int64_t /*columns*/) {
+                   return column % 3 == 1;
+                 });
 }
 
 // What becomes of their integers.
@@ -239,8 +260,20 @@ Array repeated(const ChangeSite& site) {
 }
 
 Array skewed(const ChangeSite& site) {
-  return in_runs(site, [](std::int64_t rows) { return rows - rows / 4; });
+  return in_runs(site, [](std::int64_t rows) { return std::max(rows - 8, (rows + 1) / 2); });
 }
+
+/// A length of zero, or a row that is all masked. As an index, zero is as valid as any.
+Array with_empty_row(const ChangeSite& site) {
+  return edited(site, [](const Array& array) {
+    for (std::int64_t i = array.size() - array.size() / rows_of(array); i < array.size(); ++i) {
+      array.set_exact(i, 0);
+    }
+  });
+}
+
+/// A rate stays below one, and an epsilon becomes large enough to show.
+double other_scalar(double value) { return std::abs(value) <= 1e-3 ? 0.125 : 0.75 * value; }
 
 // What becomes of their layouts.
 
@@ -270,18 +303,28 @@ constexpr auto changes = std::to_array<Change>({
     {"larger", "magnitude", Cause::overflow, Demand::finite, first_data, scaled<13>},
     {"far-above", "magnitude", Cause::overflow, Demand::finite, first_data, shifted<1000>},
     {"far-below", "magnitude", Cause::overflow, Demand::finite, first_data, shifted<-1000>},
-    {"masked-runs", "masks", Cause::masked_values, Demand::right_reals, first_data, with_masked_runs},
+    {"masked-runs", "masks", Cause::masked_values, Demand::right_reals, first_data,
+     with_masked_runs},
     {"masked-row", "masks", Cause::masked_values, Demand::right_reals, first_data, with_masked_row},
     {"nan", "nan", Cause::lost_nan, Demand::nans, data, with_nans},
     {"repeated", "integers", Cause::repeated_integers, Demand::right, integers, repeated, unique},
     {"skewed", "integers", Cause::repeated_integers, Demand::right, integers, skewed, unique},
+    {"empty-row", "integers", Cause::empty_part, Demand::finite, unsorted_integers, with_empty_row},
+    {"other-scalar", "constants", Cause::ignored_scalar, Demand::right, nullptr, nullptr, unique,
+     !may_fault, other_scalar},
     {"sliced", "layouts", Cause::strides, Demand::right, first_and_rest<2>, sliced, unique},
-    {"transposed", "layouts", Cause::strides, Demand::right, first_and_rest<2>, laid_out<transposed>, unique},
-    {"permuted", "layouts", Cause::strides, Demand::right, first_and_rest<3>, laid_out<permuted>, unique},
-    {"stepped", "layouts", Cause::strides, Demand::right, first_and_rest<1>, laid_out<stepped>, unique},
-    {"offset", "layouts", Cause::storage_offset, Demand::right, first_and_rest<1>, laid_out<starting_late>},
-    {"broadcast", "layouts", Cause::strides, Demand::right, broadcastable, laid_out<broadcast>, !unique, may_fault},
-    {"misaligned", "layouts", Cause::misaligned, Demand::right, first_and_rest<1>, laid_out<misaligned>, unique, may_fault},
+    {"transposed", "layouts", Cause::strides, Demand::right, first_and_rest<2>,
+     laid_out<transposed>, unique},
+    {"permuted", "layouts", Cause::strides, Demand::right, first_and_rest<3>, laid_out<permuted>,
+     unique},
+    {"stepped", "layouts", Cause::strides, Demand::right, first_and_rest<1>, laid_out<stepped>,
+     unique},
+    {"offset", "layouts", Cause::storage_offset, Demand::right, first_and_rest<1>,
+     laid_out<starting_late>},
+    {"broadcast", "layouts", Cause::strides, Demand::right, broadcastable, laid_out<broadcast>,
+     !unique, may_fault},
+    {"misaligned", "layouts", Cause::misaligned, Demand::right, with_short_rows,
+     laid_out<misaligned>, unique, may_fault},
 });
 
 /// Where the value lies in the range, in [0, 1).
@@ -300,6 +343,15 @@ const Change& change_named(std::string_view name) { return find_named(changes, "
 
 Example changed(const Example& example, const Change& change, const Positions& arrays,
                 const Domain& domain) {
+  if (change.make_scalar != nullptr) {
+    Example other = example;
+    for (const std::size_t position : arrays) {
+      if (position >= other.scalars.size())
+        throw UsageError("there is no float at position " + std::to_string(position));
+      other.scalars[position] = change.make_scalar(other.scalars[position]);
+    }
+    return other;
+  }
   Arrays made = example.arrays;
   for (const std::size_t position : arrays) {
     if (position >= made.size() || made[position].element.as_real == nullptr ||
@@ -326,7 +378,8 @@ void coarsen(const Array& array) {
 }
 
 void respread(const Array& array, const std::function<double(double)>& value) {
-  if (!array.element.is_floating()) throw UsageError(array.name + " holds no floating-point numbers");
+  if (!array.element.is_floating())
+    throw UsageError(array.name + " holds no floating-point numbers");
   const ValueRange range = finite_range(array);
   parallel_for(array.size(), [&](std::int64_t i) {
     const double before = array.real_at(i);

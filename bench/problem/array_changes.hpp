@@ -8,8 +8,8 @@
 #include "warpgauge/bench/job.hpp"
 #include "warpgauge/bench/suite.hpp"
 
-// The ways in which `verify` changes arrays of a given shape: their values, their integers and their
-// layouts.
+// The ways in which `verify` changes arrays of a given shape: their values, their integers and
+// their layouts.
 
 namespace warpgauge::bench {
 
@@ -34,20 +34,23 @@ struct Change {
   Array (*make)(const ChangeSite&);
   bool keeps_gradients_unique = false;
   bool may_fault = false;  // A kernel with the bug that it looks for may well end the GPU's work.
+  /// If set, it is made on one of the scalars, and has neither `choices` nor `make`.
+  double (*make_scalar)(double) = nullptr;
 };
 
 std::span<const Change> all_changes();
 /// An unknown name is a UsageError.
 const Change& change_named(std::string_view name);
 
+/// `arrays` are positions among the scalars, for a change of those.
 Example changed(const Example& example, const Change& change, const Positions& arrays,
                 const Domain& domain);
 
-/// Each element of a dense array on the host takes the first value in its eighth of the range, so no
-/// new value appears.
+/// Each element of a dense array on the host takes the first value in its eighth of the range, so
+/// no new value appears.
 void coarsen(const Array& array);
-/// Gives each element of such an array `value(its place in the range)`, from 0 to below 1. Zeros and
-/// infinities stay, since they may be padding or a mask.
+/// Gives each element of such an array `value(its place in the range)`, from 0 to below 1. Zeros
+/// and infinities stay, since they may be padding or a mask.
 void respread(const Array& array, const std::function<double(double)>& value);
 
 }  // namespace warpgauge::bench

@@ -29,7 +29,8 @@ struct WrongResult : CaseFailure {
       : CaseFailure(Verdict::wrong, diagnosis, why) {}
 };
 
-/// How the reason starts when a stress of unusual values is skipped because it broke something else.
+/// How the reason starts when a stress of unusual values is skipped because it broke something
+/// else.
 inline constexpr const char* outside_domain =
     "such inputs seem to be outside the workload's domain, which Verification::domain can state: ";
 

@@ -47,9 +47,10 @@ std::vector<Dimension> dimensions_of(const Example& example) {
   std::vector<Dimension> all;
   for (std::size_t i = 0; i < example.arrays.size(); ++i) {
     const Array& array = example.arrays[i];
-    const bool counts_segments = array.axes.size() == 1 && has_index_type(array) &&
-                                 has_extent(example.arrays, static_cast<double>(array.size() - 1)) &&
-                                 holds_offsets(densely(array), example.arrays);
+    const bool counts_segments =
+        array.axes.size() == 1 && has_index_type(array) &&
+        has_extent(example.arrays, static_cast<double>(array.size() - 1)) &&
+        holds_offsets(densely(array), example.arrays);
     const std::int64_t extra = counts_segments ? 1 : 0;
     for (std::size_t axis = 0; axis < rank_of(array); ++axis) {
       const std::int64_t extent = array.axes[axis].extent - extra;
@@ -139,6 +140,10 @@ void fit_indices(const Array& dense, const Array& before, const Example& example
     const std::int64_t scaled = top == from ? to : ceil_div((top + 1) * to, from) - 1;
     top = std::min(top, std::max(scaled, fewest));
   }
+  if (top == 0 && finite_range(before).low > 0) {
+    throw Unsupported(before.name +
+                      " could hold indices or lengths, and no value is right for both");
+  }
   if (top != high) rescale_indices(dense, high, top, keeps_apart);
 }
 
@@ -211,8 +216,8 @@ Example resized(const Example& example, const Sizes& sizes) {
   require_known_sizes(changed, sizes);
   std::erase_if(changed, [&](const auto& each) { return each.extent_at(sizes) == each.extent; });
   // Arrays shrink before they grow, so that they never take more memory than they need.
-  std::ranges::stable_partition(changed,
-                                [&](const auto& each) { return each.extent_at(sizes) < each.extent; });
+  std::ranges::stable_partition(
+      changed, [&](const auto& each) { return each.extent_at(sizes) < each.extent; });
   std::set<std::pair<std::int64_t, std::int64_t>> changes;
   for (const Dimension& each : changed) changes.emplace(each.extent, each.extent_at(sizes));
 
@@ -262,7 +267,7 @@ Example with_arrays(const Example& example, Arrays arrays) {
       if (before[k] != after[k]) changes.emplace(before[k], after[k]);
     }
   }
-  Example changed{std::move(arrays), example.numbers};
+  Example changed{std::move(arrays), example.numbers, example.scalars};
   for (std::int64_t& number : changed.numbers) {
     if (changes.contains(number)) number = changes.at(number);
   }

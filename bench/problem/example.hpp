@@ -13,6 +13,7 @@ struct Example {
   Arrays arrays;
   /// The whole numbers among the other arguments. One that equals a size goes along with it.
   std::vector<std::int64_t> numbers{};
+  std::vector<double> scalars{};  // the floating-point ones
 };
 
 /// Dimensions that change together.
@@ -36,7 +37,8 @@ std::vector<Size> parts_of(const Example& example, const Size& size);
 double most_elements(const Example& example, const Sizes& sizes);
 
 /// Arrays are cut short, or filled up with their own rows. Indices shrink with the sizes, and
-/// offsets keep their ends. An unknown name is a UsageError.
+/// offsets keep their ends. An unknown name is a UsageError. If indices would not fit, that is
+/// Unsupported.
 Example resized(const Example& example, const Sizes& sizes);
 /// Copies of all the arrays, in which those with that size repeat.
 Example tiled(const Example& example, const Size& size, std::int64_t times);

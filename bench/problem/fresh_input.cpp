@@ -117,7 +117,8 @@ std::optional<Dataset> try_change(const Dataset& first, const ChangeArray& chang
   }
 }
 
-bool is_ignored(const Dataset& data, std::size_t tried, const std::function<void(const Array&)>& change) {
+bool is_ignored(const Dataset& data, std::size_t tried,
+                const std::function<void(const Array&)>& change) {
   const auto change_one = [&](std::size_t position, const Array& array) {
     if (position == tried) change(array);
   };
@@ -196,7 +197,8 @@ std::optional<Dataset> with_ignored_arrays_restored(const Dataset& first, const 
   const Arrays after = dense_inputs(first.problem(), fresh.inputs());
   const auto restore_if_ignored = [&](std::size_t i, const Array& array) {
     // A reference that sorts an array, or sums it, reads it although a new order changes nothing.
-    if (is_ignored(first, i, std::bind_front(store, after[i])) && is_ignored(first, i, repeat_first_half)) {
+    if (is_ignored(first, i, std::bind_front(store, after[i])) &&
+        is_ignored(first, i, repeat_first_half)) {
       store(before[i], array);
     }
   };

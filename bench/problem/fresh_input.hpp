@@ -20,7 +20,8 @@ std::vector<Dataset> derive_fresh_datasets(const Dataset& first);
 /// the difference between adding and overwriting. Nothing if there is no such array.
 std::optional<Dataset> with_zeros_filled(const Dataset& first);
 
-/// Whether the answer stays the same when one of the arrays of fractions that are only read changes.
+/// Whether the answer stays the same when one of the arrays of fractions that are only read
+/// changes.
 bool ignores_an_input(const Dataset& data);
 
 /// `fresh`, but with the first values in each array that the reference ignores. Nothing if there is

@@ -14,7 +14,8 @@ struct Layout {
   std::int64_t step = 1;            // between the elements or pairs
   std::int64_t start = 0;           // in elements
 
-  Layout(const Array& array, std::size_t least_rank) : order(rank_of(array)), rooms(array.extents()) {
+  Layout(const Array& array, std::size_t least_rank)
+      : order(rank_of(array)), rooms(array.extents()) {
     if (order.size() < least_rank) throw Unsupported(array.name + " has too few dimensions");
     std::iota(order.begin(), order.end(), 0);
     if (order.size() < rooms.size()) step = 2;

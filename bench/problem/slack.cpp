@@ -48,8 +48,9 @@ Slacks slacks_for(const Dataset& example, std::span<const Allowance> allowances)
     slack.is_finite = is_finite(output);
     slack.typical = sum_of(output, Summand::finite_size) / static_cast<double>(output.size());
     slack.share = gross_share(std::min(bits_of(output.element), data_bits));
-    const auto given = allowances.empty() ? std::nullopt
-                                          : allowances[std::min(i, allowances.size() - 1)].tolerance;
+    const auto given = allowances.empty()
+                           ? std::nullopt
+                           : allowances[std::min(i, allowances.size() - 1)].tolerance;
     if (!given || slack.typical == 0) continue;
     // An absolute tolerance was chosen for the example's sizes, so it counts as a share of them.
     slack.share +=

@@ -11,7 +11,8 @@ std::string stress_name(Stress stress) {
 }
 
 bool is_cheap(Stress stress) {
-  return stress == Stress::none || std::ranges::find(stress_kinds, stress, &StressKind::stress)->is_cheap;
+  return stress == Stress::none ||
+         std::ranges::find(stress_kinds, stress, &StressKind::stress)->is_cheap;
 }
 
 bool includes_stress(const std::vector<std::string>& names, Stress stress) {

@@ -69,7 +69,8 @@ Accuracy Yardstick::check(const Arrays& got, std::span<const Allowance> allowanc
     if (check.slack.is_open) continue;
     OutputErrors errors = errors_of(check);
     const bool may_tie = !check.allowance.tolerance && (is_real(rights_[i]) || !judging.keeps_ties);
-    if (errors.has_outliers && may_tie && excuse_ties(i, check, is_varied)) errors = measure_errors(check);
+    if (errors.has_outliers && may_tie && excuse_ties(i, check, is_varied))
+      errors = measure_errors(check);
     if (errors.passed()) {
       const std::string_view like = precision_like(errors.bits, got[i].element).name;
       // With no moves to go by, cancellation would read as lost precision.

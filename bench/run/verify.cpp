@@ -100,7 +100,7 @@ class Budget {
 
 /// One pass over the plan. `sanitizer` names the tool that `run_case` uses, if any.
 void verify_plan(Preparation& prepared, const RunCase& run_case, const std::string& sanitizer,
- Budget* budget) {
+                 Budget* budget) {
   const RunOptions& options = prepared.options;
   const std::string title = sanitizer.empty() ? "" : "Under " + sanitizer + ", running";
   options.observer->starting_pass(title, prepared.plan, prepared.results);
@@ -137,12 +137,14 @@ void verify_under_sanitizers(Preparation& prepared, Budget* budget) {
   }
 }
 
-/// Inputs outside its domain may make a reference write out of bounds, so these jobs come last. They
-/// and the costly ones may end a process, and so run in the caller's own only if it asks for them.
+/// Inputs outside its domain may make a reference write out of bounds, so these jobs come last.
+/// They and the costly ones may end a process, and so run in the caller's own only if it asks for
+/// them.
 void order_stresses(Preparation& prepared, const Selection& selection) {
   const RunOptions& options = prepared.options;
   const auto drop = [&](const auto& holds) {
-    return selection.stress.empty() && std::erase_if(prepared.plan, [&](const Job& job) { return holds(job.stress); }) > 0;
+    return selection.stress.empty() &&
+           std::erase_if(prepared.plan, [&](const Job& job) { return holds(job.stress); }) > 0;
   };
   if (!options.isolation.enabled) drop(leaves_range);
   if ((!options.isolation.enabled || options.budget_seconds == 0) && drop(std::not_fn(is_cheap))) {
@@ -215,7 +217,8 @@ core::Results verify(const Selection& selection, const RunOptions& run_options) 
     // Unless they were asked for, the cheap stresses are extras that run where they apply.
     std::erase_if(prepared.results.skipped, [](const core::Skip& skip) {
       const core::Value* stress = core::find(skip.id.conditions, "stress");
-      return stress != nullptr && find_named(stress_kinds, "stress", core::to_text(*stress)).is_cheap;
+      return stress != nullptr &&
+             find_named(stress_kinds, "stress", core::to_text(*stress)).is_cheap;
     });
   }
   fail_unchecked_variants(prepared.results);

@@ -55,7 +55,7 @@ bool can_watch_gpu(const CheckedCalls& calls) {
 
 bool can_watch_stream(const CheckedCalls& calls) {
   return can_disturb_gpu(calls.setup()) && !calls.session().memory().exact() &&
- !calls.job().is_brief();
+         !calls.job().is_brief();
 }
 
 /// Samples are later calls too, and so is the check of the order on the first input. But neither
@@ -127,7 +127,8 @@ Cause condition_behind(const Check& check, Stress stress) {
 void run_blaming(Cause condition, const Check& check, CheckedCalls& calls) try {
   check.run(calls);
 } catch (const Uncapturable& refusal) {
-  throw CaseFailure(blamed_on(Cause::not_capturable, {Verdict::wrong, refusal.how}, !calls.returns_its_outputs()));
+  throw CaseFailure(blamed_on(Cause::not_capturable, {Verdict::wrong, refusal.how},
+                              !calls.returns_its_outputs()));
 } catch (...) {
   const Outcome outcome = current_failure({}).outcome();
   if (!outcome.failed()) throw;

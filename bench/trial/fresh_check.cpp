@@ -58,7 +58,8 @@ void check_earlier_outputs(CheckedCalls& calls) {
   Arrays held = calls.path().outputs();
   // A view of an argument changes with it, and rightly so.
   std::erase_if(held, [&](const Array& output) {
-    return buffer_holding(calls.setup().problem, calls.path().working_buffers().views(), output.data)
+    return buffer_holding(calls.setup().problem, calls.path().working_buffers().views(),
+                          output.data)
         .has_value();
   });
   Arrays before;

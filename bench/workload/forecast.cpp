@@ -43,7 +43,8 @@ void require_host_memory(const WorkloadProblem& problem, const Inventory& invent
                   core::format_bytes(static_cast<double>(inventory.free_host_bytes))));
 }
 
-void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source, double most_seconds) {
+void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source,
+                             double most_seconds) {
   constexpr double long_enough_to_tell = 0.2;
   constexpr int most_halvings = 20;
   double earlier_seconds = HUGE_VAL;

@@ -11,7 +11,8 @@ namespace warpgauge::bench {
 void require_host_memory(const WorkloadProblem& problem, const Inventory& inventory);
 
 /// Times the reference on ever larger relatives of the problem, and so foresees its own time.
-void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source, double most_seconds);
+void require_quick_reference(const WorkloadEntry& workload, const WorkloadReference& source,
+                             double most_seconds);
 
 /// Times the variant on a smaller relative. A lopsided shape can leave a right kernel with one busy
 /// block, and its time-out would then be taken for a hang.

@@ -62,7 +62,9 @@ std::string skips_text(const core::Results& results) {
   for (const auto& [key, group] : groups) {
     const std::string variants =
         group.variants.empty() ? "" : fmt::format(" ({})", fmt::join(group.variants, ", "));
-    text += printable(fmt::format("skipped {} of {}{}: {}", group.cases, key.first, variants, key.second)) + "\n";
+    text += printable(fmt::format("skipped {} of {}{}: {}", group.cases, key.first, variants,
+                                  key.second)) +
+            "\n";
   }
   return text;
 }
@@ -78,7 +80,9 @@ std::string reproduce_text(const std::string& code) {
 
 }  // namespace
 
-bool has_only_verdicts(const core::Results& results) { return results.preset == core::verify_preset; }
+bool has_only_verdicts(const core::Results& results) {
+  return results.preset == core::verify_preset;
+}
 
 std::string render_verdicts(const core::Results& results) {
   std::string text = passes_text(results) + skips_text(results);

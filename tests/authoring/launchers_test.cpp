@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <sstream>
 
 #include <cuda_bf16.h>
@@ -55,6 +56,42 @@ TEST(Launchers, OnlyThoseThatAreRightGetATime) {
   EXPECT_THAT(diagnosis_of(results, "overruns"), HasSubstr("out-of-bounds: argument 1"));
   EXPECT_THAT(diagnosis_of(results, "spoils"),
               AllOf(HasSubstr("changed-input: argument 2"), HasSubstr("scratch()")));
+}
+
+void scale_rows(float* y, const float* x, int rows, int columns, float factor) {
+  for (int i = 0; i < rows * columns; ++i) y[i] = x[i] < 0 ? 0 : factor * x[i];
+}
+
+TEST(Launchers, VerifyVariesSizesValuesAndScalars) {
+  const auto by_fours = [](float* y, const float* x, int rows, int columns, float factor) {
+    scale_rows(y, x, 1, rows * columns / 4 * 4, factor);
+  };
+  const auto built_in = [](float* y, const float* x, int rows, int columns, float /*factor*/) {
+    scale_rows(y, x, rows, columns, 2);
+  };
+  const auto swallows = [](float* y, const float* x, int rows, int columns, float factor) {
+    for (int i = 0; i < rows * columns; ++i) y[i] = factor * std::fmax(x[i], 0.0F);
+  };
+  const CompareResults results = verify(
+      {.on_cpu = true},
+      {{"right", scale_rows}, {"fours", by_fours}, {"built-in", built_in}, {"swallows", swallows}},
+      scale_rows, out<float>(6, 10), in<float>(6, 10), 6, 10, 2.0F);
+  EXPECT_EQ(diagnosis_of(results, "right"), "it did not fail");
+  EXPECT_THAT(diagnosis_of(results, "fours"), HasSubstr("other-size: "));
+  EXPECT_THAT(diagnosis_of(results, "built-in"), HasSubstr("ignored-scalar: "));
+  EXPECT_THAT(diagnosis_of(results, "swallows"), HasSubstr("lost-nan: "));
+  EXPECT_THAT(results.text(), HasSubstr("3 failed"));
+}
+
+TEST(Launchers, VerifyKeepsASizeOfWhichAFlatArrayMayBeAMultiple) {
+  std::set<int> lengths;
+  const auto weigh = [&](float* y, const float* x, const float* weights, int rows, int columns) {
+    lengths.insert(columns);
+    for (int i = 0; i < rows * columns; ++i) y[i] = x[i] * weights[i % columns];
+  };
+  EXPECT_TRUE(verify({.on_cpu = true}, {{"right", weigh}}, weigh, out<float>(60), in<float>(60),
+                     in<float>(10), 6, 10));
+  EXPECT_THAT(lengths, ElementsAre(10));
 }
 
 TEST(Launchers, TheCallersArraysAreUsedAndNeverWritten) {

@@ -104,6 +104,33 @@ class Stresses : public Authoring {
   }
 };
 
+/// Its running maximum starts at the first element, so two of -inf in a row give a NaN.
+void streaming(Rows::Io<Host> io, const Rows::Params& params, Context<Host>& /*context*/) {
+  Rows::reference(io, params);
+  for (std::int64_t row = 0; row < io.y.size(); ++row) {
+    double total = io.x[row * params.columns];
+    for (const double value : io.x.subview(row * params.columns + 1, params.columns - 1)) {
+      total = std::max(total, value) + std::log1p(std::exp(-std::abs(total - value)));
+    }
+    io.y[row] = static_cast<float>(total);
+  }
+}
+
+void swallows_nans(Rows::Io<Host> io, const Rows::Params& params, Context<Host>& /*context*/) {
+  Rows::reference(io, params);
+  for (float& value : io.y) value = std::fmax(value, -1e30F);
+}
+
+TEST_F(Stresses, MasksAndNansReachAWorkload) {
+  add_workload<Rows>(registry, "mine")
+      .variant("streaming", streaming)
+      .variant("swallows", swallows_nans);
+  EXPECT_EQ(failure(on_cpu("streaming")), "");
+  EXPECT_THAT(failure(under("masks", "streaming")), HasSubstr("wrong with runs of -inf"));
+  EXPECT_EQ(failure(under("nan", "streaming")), "");
+  EXPECT_THAT(failure(under("nan", "swallows")), HasSubstr("of its NaNs went missing"));
+}
+
 TEST_F(Stresses, ARightVariantPassesThemAll) {
   add_workload<Rows>(registry, "mine").variant("right", right);
   const core::Results results = verify(under("all", "right"), options());

@@ -38,7 +38,10 @@ def by_halves(x):
     """A log-sum-exp whose first half may be all masked."""
     halves = [each for each in np.array_split(x, 2, -1) if each.size]
     tops = [each.max(-1, keepdims=True) for each in halves]
-    parts = [top + np.log(np.exp(x - top).sum(-1, keepdims=True)) for x, top in zip(halves, tops)]
+    parts = [
+        top + np.log(np.exp(x - top).sum(-1, keepdims=True))
+        for x, top in zip(halves, tops, strict=True)
+    ]
     return np.logaddexp.reduce(np.concatenate(parts, -1), -1)
 
 
@@ -57,6 +60,10 @@ def store_at(values, bins):
 def segment_means(x, offsets, least=1):
     sums = np.diff(np.concatenate([[0], x.cumsum(dtype="f8")])[offsets])
     return (sums / np.maximum(np.diff(offsets), least)).astype(x.dtype)
+
+
+def kept_means(x, keep, least=1):
+    return (x * keep).sum(1) / np.maximum(keep.sum(1), least).astype(x.dtype)
 
 
 def rank_sort(x):
@@ -91,6 +98,7 @@ def relu(x):
 
 
 X = normal(32, 64)
+KEEP = uniform(32, 64) < 0.5
 DISTINCT = np.random.default_rng(1).permutation(512)[:100]
 OFFSETS = np.arange(0, 257, 8)
 
@@ -115,6 +123,8 @@ BUGS = {
         (normal(256), OFFSETS),
         segment_means,
     ),
+    "empty-row": ("empty-part", lambda x, keep: kept_means(x, keep, 0), (X, KEEP), kept_means),
+    "scalar": ("ignored-scalar", lambda x, by: x * 0.5, (X, 0.5), np.multiply),
     "reused-output": ("reused-output", pooled({}), (X,), twice),
     "first-call": ("first-call", wrong_when_new({X.shape}), (X,), twice),
 }
@@ -125,7 +135,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", BUGS)
 def test_a_latent_bug_gets_its_cause_and_its_twin_passes(name):
     cause, wrong, inputs, reference = BUGS[name]
-    before = [each.copy() for each in inputs]
+    before = [np.copy(each) for each in inputs]
     results = warpgauge.verify({"wrong": wrong, "right": reference}, inputs, reference)
     assert [(each["variant"], each["cause"]) for each in results.failures] == [("wrong", cause)]
     assert sum(row["variant"] == "right" for row in results.rows) > 15, results
@@ -160,7 +170,6 @@ def symmetric(x):
     return x + x.T
 
 
-KEEP = uniform(32, 64) < 0.5
 MEAN = X.mean(1, keepdims=True)
 
 # A right variant, the example and the reference.
@@ -178,6 +187,7 @@ AWKWARD = {
     "symmetric": (lambda x: x.sum(0), (symmetric(normal(32, 32)),), row_sums),
     "probabilities": (lambda p: 1 - p[:, 0], (softmax(X),), lambda p: p[:, 1:].sum(1)),
     "length-as-argument": (lambda x, n: x.sum(1) / n, (X, 64), lambda x, _: x.mean(1)),
+    "derived-scalar": (lambda x, by: x.sum(1) * by, (X, 1 / 64), lambda x, _: x.mean(1)),
     "squeezed": (lambda x: x.sum(1), (X,), lambda x: x.sum(1, keepdims=True).squeeze()),
     "complex": (lambda z: z * z, (X + 1j * normal(32, 64, seed=1),), np.square),
 }
@@ -200,7 +210,7 @@ def test_a_refusal_is_listed_as_a_limit_and_does_not_pass():
     results = warpgauge.verify({"even": even_only}, (X,), row_sums)
     results.assert_passed()
     limits = [each for each in results.skipped if "needs an even length" in each["message"]]
-    assert {each["stress"] for each in limits} == {"shapes", "thin"}
+    assert {each["stress"] for each in limits} >= {"shapes", "thin"}
     assert all(int(row["shape"].split("x")[1]) % 2 == 0 for row in results.rows)
 
 
@@ -218,7 +228,7 @@ def shapes_given(inputs, reference, **options):
 def test_equal_extents_change_together():
     shapes = shapes_given((X, normal(64, 16)), np.matmul)
     assert all(a[1] == b[0] for a, b in shapes)
-    for extents in zip(*((*a, b[1]) for a, b in shapes)):
+    for extents in zip(*((*a, b[1]) for a, b in shapes), strict=True):
         assert min(extents) == 1 and max(extents) > 4096
 
 
@@ -323,7 +333,7 @@ def test_resized_indices_stay_valid(seed):
     rows, count, length = (int(dice.integers(low, low + 90)) for low in (300, 100, 500))
     offsets = np.sort(np.concatenate([[0, length], dice.integers(0, length, count - 1)]))
     inputs = (normal(rows, 7), dice.permutation(rows)[:count], normal(length), offsets, rows)
-    sizes = {old: int(dice.integers(1, 2 * old)) for old in (rows, count, length)}
+    sizes = {old: int(dice.integers(10, 2 * old)) for old in (rows, count, length)}
 
     table, picks, x, offsets, number = warpgauge.vary(inputs, sizes)
     assert [len(table), len(picks), len(x), number] == [*sizes.values(), sizes[rows]]

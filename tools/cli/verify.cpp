@@ -72,8 +72,9 @@ int verify_command(const Invocation& call) {
                        setup.selection.stress.push_back(kind);
                      }
                    });
-  options.integer("budget", "seconds for each variant's costly stresses (default 30)", 0, 1 << 20,
-                  [&](std::int64_t seconds) { setup.options.budget_seconds = static_cast<double>(seconds); });
+  options.integer(
+      "budget", "seconds for each variant's costly stresses (default 30)", 0, 1 << 20,
+      [&](std::int64_t seconds) { setup.options.budget_seconds = static_cast<double>(seconds); });
   options.flag("sanitize", sanitize, "run small sizes under compute-sanitizer's four tools");
   options.repeated("sanitizer", "A,B", "only these of memcheck, racecheck, initcheck, synccheck",
                    [&](const std::string& text) {

@@ -106,7 +106,7 @@ nb::list to_blocks(const Arrays& dense, int device) {
 }
 
 nb::list to_places(const ArgumentCopies& copies, const Arrays& originals,
- const std::vector<bool>& start_late, int device) {
+                   const std::vector<bool>& start_late, int device) {
   // The guard band before a copy stands in for the start of its storage.
   std::map<std::size_t, std::size_t> leads;
   for (std::size_t i = 0; i < copies.size(); ++i) {

@@ -17,7 +17,7 @@ nb::object to_block(std::span<std::byte> bytes, const std::shared_ptr<void>& own
 /// For each copy of an array from `to_arrays`, the fields of a `Place` in _arguments.py. The
 /// copies of those that `start_late` in their storage do so too.
 nb::list to_places(const bench::ArgumentCopies& copies, const bench::Arrays& originals,
- const std::vector<bool>& start_late, int device);
+                   const std::vector<bool>& start_late, int device);
 
 /// Each array as a block and its extents.
 nb::list to_blocks(const bench::Arrays& dense, int device);

@@ -55,20 +55,19 @@ bool lie_in(const ArgumentCopies& copies, nb::handle binding) {
 }
 
 decltype(ArrayTask::reference) calling_reference(const SharedObject& judge, const auto& rebuild) {
-    return [=](const ArgumentCopies& copies, Precision precision) {
-      return in_python(
-          [&] { return to_arrays(judge->attr("answer")(precision, rebuild(copies))); });
-    };
-  }
+  return [=](const ArgumentCopies& copies, Precision precision) {
+    return in_python([&] { return to_arrays(judge->attr("answer")(precision, rebuild(copies))); });
+  };
+}
 
 decltype(ArrayTask::check) calling_check(const SharedObject& judge, const auto& rebuild, int gpu) {
-    return [=](const Arrays& got, const Arrays& want, const ArgumentCopies& copies) {
-      return in_python([&] {
-        return nb::cast<std::optional<std::string>>(
-            judge->attr("objection")(to_blocks(got, gpu), to_blocks(want, gpu), rebuild(copies)));
-      });
-    };
-  }
+  return [=](const Arrays& got, const Arrays& want, const ArgumentCopies& copies) {
+    return in_python([&] {
+      return nb::cast<std::optional<std::string>>(
+          judge->attr("objection")(to_blocks(got, gpu), to_blocks(want, gpu), rebuild(copies)));
+    });
+  };
+}
 
 /// It is never destroyed, since the frameworks' allocators remember the streams that they have
 /// seen.
@@ -87,40 +86,43 @@ void wait_for_gpu(int device) {
 
 }  // namespace
 
-PythonComparison::PythonComparison(int gpu, std::uintptr_t stream, bool is_stream_named, const nb::object& switches)
-    : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream), is_stream_named), switches_(share(switches)) {
-    device = gpu;
-    stream_advice = "Queue all work on the current stream, or join it with an event";
-    advice[Cause::changed_input] =
-        "If it may overwrite that argument, name it in `mutates`, whose positions count from 0. If "
-        "that is its output, have the "
-        "reference change it too";
-    // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
-    poll = [] {
-      in_python([] {
-        if (PyErr_CheckSignals() != 0) nb::raise_python_error();
-      });
-    };
-  }
+PythonComparison::PythonComparison(int gpu, std::uintptr_t stream, bool is_stream_named,
+                                   const nb::object& switches)
+    : frameworks_(gpu, std::bit_cast<cudaStream_t>(stream), is_stream_named),
+      switches_(share(switches)) {
+  device = gpu;
+  stream_advice = "Queue all work on the current stream, or join it with an event";
+  advice[Cause::changed_input] =
+      "If it may overwrite that argument, name it in `mutates`, whose positions count from 0. If "
+      "that is its output, have the "
+      "reference change it too";
+  // No Python code runs while a graph is replayed, so nothing else would notice a Ctrl-C.
+  poll = [] {
+    in_python([] {
+      if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+    });
+  };
+}
 
 void PythonComparison::set_allowances(const nb::list& given) {
-    allowances_.clear();
-    for (const nb::handle each : given) {
-      Allowance& allowance = allowances_.emplace_back();
-      if (nb::isinstance<nb::str>(each)) {
-        allowance.precision = &precision_named(nb::cast<std::string>(each));
-      } else if (!each.is_none()) {
-        const auto parts = nb::cast<std::vector<double>>(each);
-        allowance.tolerance = {parts[0], parts[1], parts[2]};
-      }
+  allowances_.clear();
+  for (const nb::handle each : given) {
+    Allowance& allowance = allowances_.emplace_back();
+    if (nb::isinstance<nb::str>(each)) {
+      allowance.precision = &precision_named(nb::cast<std::string>(each));
+    } else if (!each.is_none()) {
+      const auto parts = nb::cast<std::vector<double>>(each);
+      allowance.tolerance = {parts[0], parts[1], parts[2]};
     }
   }
+}
 
 ArrayContest PythonComparison::contest_on(const nb::object& arguments, const nb::object& judge) {
   Arrays inputs = to_arrays(arguments.attr("exported")());
   if (any_is_on_gpu(inputs)) mark_pinned(inputs);
   const auto start_late = nb::cast<std::vector<bool>>(arguments.attr("start_late")());
-  const Rebuild rebuild = [gpu = device, inputs, start_late, held = share(arguments)](const ArgumentCopies& copies) {
+  const Rebuild rebuild = [gpu = device, inputs, start_late,
+                           held = share(arguments)](const ArgumentCopies& copies) {
     return held->attr("rebuilt")(to_places(copies, inputs, start_late, gpu));
   };
   std::vector<Role> roles;
@@ -132,13 +134,15 @@ ArrayContest PythonComparison::contest_on(const nb::object& arguments, const nb:
     contest.task.check = calling_check(share(judge), rebuild, device);
   }
   for (const auto& [variant, remark] : remarks) {
-    contest.variants.push_back({variant, binding(variant, share(judge), rebuild, any_is_on_gpu(inputs)), {}, remark});
+    contest.variants.push_back(
+        {variant, binding(variant, share(judge), rebuild, any_is_on_gpu(inputs)), {}, remark});
   }
   return contest;
 }
 
-void PythonComparison::add_input(const std::string& title, const nb::object& arguments, const nb::object& judge,
-                                 std::optional<double> bytes, double flops) {
+void PythonComparison::add_input(const std::string& title, const nb::object& arguments,
+                                 const nb::object& judge, std::optional<double> bytes,
+                                 double flops) {
   ArrayContest& contest = contests.emplace_back(contest_on(arguments, judge));
   contest.name = title;
   contest.task.bytes = bytes;
@@ -154,24 +158,25 @@ core::Results PythonComparison::run(const std::function<core::Results(Framework*
   throw;
 }
 
-decltype(ArrayVariant::bind) PythonComparison::binding(const std::string& variant, const SharedObject& judge,
-                                       const Rebuild& rebuild, bool on_gpu) {
-    return [=, this](const ArgumentCopies& copies) {
-      const auto bind = [=] { return share(judge->attr("bind")(variant, rebuild(copies))); };
-      return [=, this, bound = in_python(bind), is_first = true](const RawViews& /*views*/,
-                                                                 cudaStream_t /*stream*/) mutable {
-        if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
-        auto returned = in_python([&] {
-          if (variant != latest_variant_) switches_->attr("hand_to")(latest_variant_ = variant);
-          if (frameworks_.is_guarding() && !lie_in(copies, *bound)) bound = bind();
-          return std::make_shared<ReturnedObject>(bound, bound->attr("call")());
-        });
-        if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
-        if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
-        return returned;
-      };
+decltype(ArrayVariant::bind) PythonComparison::binding(const std::string& variant,
+                                                       const SharedObject& judge,
+                                                       const Rebuild& rebuild, bool on_gpu) {
+  return [=, this](const ArgumentCopies& copies) {
+    const auto bind = [=] { return share(judge->attr("bind")(variant, rebuild(copies))); };
+    return [=, this, bound = in_python(bind), is_first = true](const RawViews& /*views*/,
+                                                               cudaStream_t /*stream*/) mutable {
+      if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
+      auto returned = in_python([&] {
+        if (variant != latest_variant_) switches_->attr("hand_to")(latest_variant_ = variant);
+        if (frameworks_.is_guarding() && !lie_in(copies, *bound)) bound = bind();
+        return std::make_shared<ReturnedObject>(bound, bound->attr("call")());
+      });
+      if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
+      if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
+      return returned;
     };
-  }
+  };
+}
 
 void bind_comparison(nb::module_& module) {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {

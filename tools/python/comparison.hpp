@@ -11,7 +11,8 @@ namespace warpgauge::python {
 class PythonComparison : public bench::ArrayComparison {
  public:
   /// `switches` is a Switches of _switches.py.
-  PythonComparison(int gpu, std::uintptr_t stream, bool is_stream_named, const nb::object& switches);
+  PythonComparison(int gpu, std::uintptr_t stream, bool is_stream_named,
+                   const nb::object& switches);
 
   /// Each is a precision's name, the parts of a tolerance, or nothing.
   void set_allowances(const nb::list& given);

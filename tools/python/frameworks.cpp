@@ -87,13 +87,14 @@ void ImportedFrameworks::allocating_from(Allocations& allocations,
 
 void ImportedFrameworks::on_another_stream(const std::function<void()>& work) {
   if (is_stream_named_) throw Unsupported("the variants use the stream that `stream` names");
-  const auto other = in_python([&] {
-    return nb::cast<std::uintptr_t>(helper("_frameworks", "own_stream")(device_));
-  });
+  const auto other = in_python(
+      [&] { return nb::cast<std::uintptr_t>(helper("_frameworks", "own_stream")(device_)); });
   const auto restore = [before = stream_](cudaStream_t* stream) { *stream = before; };
   const std::unique_ptr<cudaStream_t, decltype(restore)> restoring(&stream_, restore);
   stream_ = std::bit_cast<cudaStream_t>(other);
-  within(in_python([&] { return share(helper("_frameworks", "shared_stream")(device_, other, false)); }), work);
+  within(in_python(
+             [&] { return share(helper("_frameworks", "shared_stream")(device_, other, false)); }),
+         work);
 }
 
 double ImportedFrameworks::release_cache() {

@@ -170,8 +170,9 @@ std::pair<Results, bool> merge(const std::vector<std::pair<std::string, Results>
 }
 
 /// For a variant that would have had a case like the first row's.
-void add_failure(Results& results, const std::string& variant, const std::string& status, const std::string& cause,
-                 const std::string& message, const std::string& reproduce) {
+void add_failure(Results& results, const std::string& variant, const std::string& status,
+                 const std::string& cause, const std::string& message,
+                 const std::string& reproduce) {
   core::CaseId id = results.rows.at(0).id;
   id.variant = variant;
   results.failures.push_back({id, status, message, reproduce, 0, cause});
@@ -237,8 +238,9 @@ Results as_stored(const Results& results) { return from_text(reports::results_te
 void bind_results(nb::module_& module) {
   using namespace nb::literals;
   bind_gate(module);
-  nb::class_<Results>(module, "Results",
-                      "What `compare` or `verify` found. It is true if some case passed and none failed.")
+  nb::class_<Results>(
+      module, "Results",
+      "What `compare` or `verify` found. It is true if some case passed and none failed.")
       .def_prop_ro("rows", to_dicts<&Results::rows>, "The cases that passed, with their times.")
       .def_prop_ro("failures", to_dicts<&Results::failures>, "The cases that were wrong or raised.")
       .def_prop_ro("skipped", to_dicts<&Results::skipped>, "The cases that could not run.")
@@ -255,11 +257,11 @@ void bind_results(nb::module_& module) {
       .def("__getstate__", reports::results_text)
       .def("__setstate__", restore)
       .def("__repr__", [](const Results& results) { return reports::render_tables(results, {}); })
-      .def("_repr_html_",
-           as_html);
+      .def("_repr_html_", as_html);
   module.def("merge", merge);
   module.def("add_failure", add_failure);
-  module.def("describe_run", describe_run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("describe_run", describe_run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
   module.def("write_reports", write_reports);
   module.def("write_file", [](const fs::path& file, const std::string& text) {
     writing([&] { write_atomically(file, text); });

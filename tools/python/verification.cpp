@@ -21,7 +21,8 @@ using namespace bench;
 /// `example` is an Example of _example.py.
 Example to_example(nb::handle example) {
   return {to_arrays(example.attr("exported")()),
-          nb::cast<std::vector<std::int64_t>>(example.attr("numbers"))};
+          nb::cast<std::vector<std::int64_t>>(example.attr("numbers")),
+          nb::cast<std::vector<double>>(example.attr("scalars"))};
 }
 
 /// The Args of _arguments.py that `varied` stands for.
@@ -40,7 +41,7 @@ nb::object to_args(nb::handle example, const Example& given, const Example& vari
     layouts.append(nb::make_tuple(to_block(storage, array.owner, array.memory, device),
                                   array.data - start, array.extents(), strides));
   }
-  return example.attr("with_values")(layouts, varied.numbers);
+  return example.attr("with_values")(layouts, varied.numbers, varied.scalars);
 }
 
 class PythonVerification : public ArrayVerification {
@@ -50,9 +51,9 @@ class PythonVerification : public ArrayVerification {
   /// `source` is a Source of _verify.py.
   void add_source(const std::string& name, const nb::object& source) {
     const SharedObject held = share(source);
-    ArraySource& added = sources.emplace_back(
-        ArraySource{name, specimen_of(held, source.attr("example")), nb::cast<Pass>(source.attr("passes")),
-                    nb::cast<bool>(source.attr("has_gradients"))});
+    ArraySource& added = sources.emplace_back(ArraySource{
+        name, specimen_of(held, source.attr("example")), nb::cast<Pass>(source.attr("passes")),
+        nb::cast<bool>(source.attr("has_gradients"))});
     for (const auto& [size, extent] : nb::cast<nb::dict>(source.attr("sizes"))) {
       added.sizes.push_back({nb::cast<std::string>(size), nb::cast<std::int64_t>(extent)});
     }
@@ -72,15 +73,15 @@ class PythonVerification : public ArrayVerification {
                                              variation.arrays, variation.pass));
       });
     };
-    return comparison_.run([this](Framework* framework) { return verify_arrays(comparison_, *this, framework); });
+    return comparison_.run(
+        [this](Framework* framework) { return verify_arrays(comparison_, *this, framework); });
   }
 
  private:
   Specimen specimen_of(const SharedObject& source, const nb::object& example) const {
     const Example given = to_example(example);
-    const auto args = [given, held = share(example), device = comparison_.device](const Example& varied) {
-      return to_args(*held, given, varied, device);
-    };
+    const auto args = [given, held = share(example), device = comparison_.device](
+                          const Example& varied) { return to_args(*held, given, varied, device); };
     const auto contest = [this, source, args](const Example& varied, Pass pass) {
       return in_python([&] {
         const nb::object both = source->attr("contest_on")(args(varied), pass);
@@ -102,10 +103,11 @@ nb::object vary(const nb::object& example, const Sizes& sizes, const std::string
                 const Positions& arrays, const Limits& domain, int device) try {
   const Example given = to_example(example);
   Example varied = resized(given, sizes);
-  if (!change.empty()) varied = changed(varied, change_named(change), arrays, {domain.first, domain.second});
+  if (!change.empty())
+    varied = changed(varied, change_named(change), arrays, {domain.first, domain.second});
   return to_args(example, given, varied, device);
 } catch (const Unsupported& reason) {
-  throw UsageError("the change " + change + " does not apply: " + reason.what());
+  throw UsageError(std::string("that variation does not apply: ") + reason.what());
 }
 
 }  // namespace
@@ -122,7 +124,8 @@ void bind_verification(nb::module_& module) {
       .def_rw("fixed", &PythonVerification::fixed)
       .def_rw("stress", &PythonVerification::stress, nb::arg().none())
       .def_rw("skip", &PythonVerification::skip)
-      .def("set_domain", [](PythonVerification& self, const Limits& ends) { self.domain = {ends.first, ends.second}; })
+      .def("set_domain", [](PythonVerification& self,
+                            const Limits& ends) { self.domain = {ends.first, ends.second}; })
       .def("add_source", &PythonVerification::add_source)
       .def("run", &PythonVerification::run);
   module.def("vary", vary);

@@ -144,7 +144,8 @@ template <class Reference, class... Arguments>
 CompareResults verify(const VerifySettings& settings,
                       const std::vector<Launcher<detail::Passed<Arguments>...>>& launchers,
                       Reference reference, const Arguments&... arguments) {
-  return detail::verify_launchers(settings, detail::erase_types(launchers, reference, arguments...));
+  return detail::verify_launchers(settings,
+                                  detail::erase_types(launchers, reference, arguments...));
 }
 
 /// The same with the default settings.

@@ -56,7 +56,7 @@ struct RunOptions {
   std::optional<core::Shard> shard{};
   bool counters = false;  // add Nsight Compute's counters; needs a program with warpgauge::main
 
-  std::int64_t largest = 0;               // if set, `verify` leaves out cases with more items
+  std::int64_t largest = 0;  // if set, `verify` leaves out cases with more items
   /// With no stress named, `verify` starts a variant's costly ones only until they have taken this
   /// long. They need isolation.
   double budget_seconds = bench::default_budget_seconds;

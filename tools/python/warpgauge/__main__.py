@@ -98,7 +98,7 @@ def _add_judge_arguments(judge: argparse.ArgumentParser) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m warpgauge",
-        description="Judges generated kernels, and works on results: a results.json, or its folder.",
+        description="Judges kernels, and works on results: a results.json, or its folder.",
         epilog="Exit status: 0 all well; 1 a failure or a regression; 2 bad usage or input.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

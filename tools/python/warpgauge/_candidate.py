@@ -105,12 +105,16 @@ class Contest:
     @torch.no_grad()  # type: ignore[untyped-decorator]
     def verified(self) -> Results:
         name = name_of(self._task.problem)
-        return verify(self._variants, self._inputs, self._reference, name=name, **self._task.options)
+        return verify(
+            self._variants, self._inputs, self._reference, name=name, **self._task.options
+        )
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
     def timed(self) -> Results:
         name, tolerance = name_of(self._task.problem), self._task.options["tolerance"]
-        return compare(self._variants, self._inputs, self._reference, name=name, tolerance=tolerance)
+        return compare(
+            self._variants, self._inputs, self._reference, name=name, tolerance=tolerance
+        )
 
 
 def verdict_on(error: BaseException) -> Verdict:

@@ -36,6 +36,17 @@ def _digest_of(problem: Path, candidates: list[Path], options: dict[str, object]
     return hashlib.sha256(plan.encode()).hexdigest()[:16]
 
 
+def _command_for(task: Task) -> str:
+    """It names no folder, since results are shared."""
+    files = [file.name for file in (task.problem, task.candidate) if file is not None]
+    options = [
+        f"--{name}={','.join(value) if isinstance(value, list) else value}"
+        for name, value in task.options.items()
+        if value not in (None, [])
+    ]
+    return shlex.join(["python", "-m", "warpgauge", "judge", *files, *options])
+
+
 class _Judging:
     """Candidates are verified side by side, and those that pass are then timed one at a time."""
 
@@ -78,7 +89,10 @@ class _Judging:
         right = []
         with ThreadPoolExecutor(self._jobs) as pool:
             try:
-                futures = {pool.submit(self._workers.run, task, ["verified"], seconds): task for task in tasks}
+                futures = {
+                    pool.submit(self._workers.run, task, ["verified"], seconds): task
+                    for task in tasks
+                }
                 for number, future in enumerate(as_completed(futures), 1):
                     task = futures[future]
                     verdict = self._verdict_in(future.result(), task)
@@ -99,15 +113,13 @@ class _Judging:
             print(results, file=log)
         if results.failures:
             first = results.failures[0]
-            message = f"{first['message']}. The first argument's shape was {first['shape']}"
-            return Verdict(first["status"], first["cause"], message)
+            return Verdict(first["status"], first["cause"], first["message"])
         if not results:
             return Verdict("unchecked", "", results.skipped[0]["message"])
         return None
 
     def _fail(self, task: Task, verdict: Verdict) -> str:
-        command = ["python", "-m", "warpgauge", "judge", task.problem.name, f"{task.name}.py"]
-        _native.add_failure(self.results, task.name, *verdict, shlex.join(command))
+        _native.add_failure(self.results, task.name, *verdict, _command_for(task))
         return f"FAILED ({verdict.cause or verdict.status})"
 
 
@@ -119,13 +131,16 @@ def _line_on_time(results: Results) -> str:
 
 def judge(options: argparse.Namespace) -> int:
     _require_sound(options.problem, options.candidates)
-    for_verify = {name: getattr(options, name) for name in ("tolerance", "stress", "skip", "budget")}
+    for_verify = {
+        name: getattr(options, name) for name in ("tolerance", "stress", "skip", "budget")
+    }
     candidates = options.candidates
     if options.shard:
         index, count = options.shard
         candidates = sorted(candidates, key=name_of)[index - 1 :: count]
 
-    judging = _Judging(Task(options.problem, None, for_verify), options)
+    reference = Task(options.problem, None, for_verify)
+    judging = _Judging(reference, options)
     is_partial = True
     try:
         judging.run(candidates)
@@ -134,8 +149,9 @@ def judge(options: argparse.Namespace) -> int:
         print("warpgauge: interrupted, so the results are partial", file=sys.stderr)
     finally:
         plan = _digest_of(options.problem, options.candidates, for_verify)
-        command = shlex.join(["python", "-m", "warpgauge", "judge", options.problem.name])
-        _native.describe_run(judging.results, command, plan, options.shard, is_partial)
+        _native.describe_run(
+            judging.results, _command_for(reference), plan, options.shard, is_partial
+        )
         judging.results.save(options.out)
     print(judging.results)
     print(f"Wrote results.json, the reports and each candidate's log in {options.out}")

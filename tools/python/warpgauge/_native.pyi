@@ -113,7 +113,9 @@ class Comparison:
     measures_ceilings: bool
     arithmetic: str
     command_line: str
-    def __init__(self, device: int, stream: int, is_stream_named: bool, switches: Switches, /) -> None: ...
+    def __init__(
+        self, device: int, stream: int, is_stream_named: bool, switches: Switches, /
+    ) -> None: ...
     def set_allowances(self, allowances: list[Allowance], /) -> None: ...
     def add_input(
         self,

@@ -26,7 +26,9 @@ def _number(value: float) -> str:
 class Reproducer:
     """The lines use `variants`, `inputs`, `reference` and `check`, as `verify` was given them."""
 
-    def __init__(self, setup: Setup, domain: tuple[float, float] | None, makes_inputs: bool) -> None:
+    def __init__(
+        self, setup: Setup, domain: tuple[float, float] | None, makes_inputs: bool
+    ) -> None:
         self._makes_inputs = makes_inputs
         self._domain = "" if domain is None else f"({_number(domain[0])}, {_number(domain[1])})"
         tolerance = repr(setup.tolerance).replace("Tolerance(", "warpgauge.Tolerance(")
@@ -48,7 +50,10 @@ class Reproducer:
     ) -> str:
         arguments = f"inputs[{title!r}]" if title else "inputs"
         if self._makes_inputs:
-            arguments, sizes = _call("inputs", **{name: str(each) for name, each in sizes.items()}), {}
+            arguments, sizes = (
+                _call("inputs", **{name: str(each) for name, each in sizes.items()}),
+                {},
+            )
         if sizes or change:
             extents = {int(name) if name.isdigit() else name: each for name, each in sizes.items()}
             arguments = _call(
@@ -62,7 +67,7 @@ class Reproducer:
         function, options = "warpgauge.compare", dict(self._options)
         options["backward"] = _literal(passes is not Pass.forward)
         if passes is Pass.backward_with_gaps:
-            function, options["stress"] = "warpgauge.verify", repr(["gradients", "layouts"])
+            function, options["stress"] = "warpgauge.verify", repr("layouts")
         elif stress in _OF_STATE:
             function, options["stress"] = "warpgauge.verify", repr([stress] if stress else [])
         one = f"{{{variant!r}: variants[{variant!r}]}}"

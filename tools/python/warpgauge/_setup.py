@@ -1,4 +1,4 @@
-"""What `compare` and `verify` have in common: their arguments' checks, and the state they run in."""
+"""What `compare` and `verify` share: their arguments' checks, and the state that they run in."""
 
 import atexit
 import os
@@ -15,8 +15,8 @@ from warpgauge import _inputs, _native
 from warpgauge._arguments import Args, Arguments
 from warpgauge._frameworks import keeping_buffers, remark_on_weights, shared_stream
 from warpgauge._inputs import Key, Values
-from warpgauge._reference import Judge
 from warpgauge._native import Pass
+from warpgauge._reference import Judge
 from warpgauge._switches import Switches
 from warpgauge._tolerance import OneTolerance, allowances
 
@@ -52,7 +52,9 @@ class Setup:
                 raise TypeError(f"{title} must be a function, not {type(function).__name__}")
         require_names("name", {self.name: None})
         if not isinstance(self.stream, int | None):
-            raise TypeError(f"stream must be a stream's handle, which is an int, not {self.stream!r}")
+            raise TypeError(
+                f"stream must be a stream's handle, which is an int, not {self.stream!r}"
+            )
         if self.backward and sys.modules.get("torch") is None:
             raise ValueError("backward=True needs PyTorch's tensors")
         if self.check is not None and not callable(self.check):
@@ -65,12 +67,16 @@ class Setup:
         return Pass.backward if self.backward else Pass.forward
 
     @contextmanager
-    def comparison_on(self, inputs: Collection[Args], captures: bool) -> Iterator[_native.Comparison]:
+    def comparison_on(
+        self, inputs: Collection[Args], captures: bool
+    ) -> Iterator[_native.Comparison]:
         """With `captures`, its stream is not the default one."""
         device = _inputs.only_gpu(inputs)
         for values in inputs:
             _inputs.mutated_among(values, self.mutates)
-        on_stream = nullcontext(0) if device is None else shared_stream(device, self.stream, captures)
+        on_stream = (
+            nullcontext(0) if device is None else shared_stream(device, self.stream, captures)
+        )
         given = [each for values in inputs for each in values.by_key().values()]
         with _turn, on_stream as handle:
             self.switches = Switches()
@@ -78,12 +84,15 @@ class Setup:
                 self.switches.as_the_caller_set_them(),
                 keeping_buffers([self.reference, *self.variants.values(), *given]),
             ):
-                comparison = _native.Comparison(device or 0, handle, self.stream is not None, self.switches)
+                comparison = _native.Comparison(
+                    device or 0, handle, self.stream is not None, self.switches
+                )
                 comparison.name = self.name
                 comparison.command_line = _script_name()
                 comparison.set_allowances(allowances(self.tolerance))
                 comparison.remarks = [
-                    (title, remark_on_weights(each, self.reference)) for title, each in self.variants.items()
+                    (title, remark_on_weights(each, self.reference))
+                    for title, each in self.variants.items()
                 ]
                 yield comparison
 
@@ -95,9 +104,15 @@ class Setup:
                 contest = _inputs.forward_only(self.reference, self.variants, values, mutated)
             else:
                 contest = _inputs.forward_and_backward(
-                    self.reference, self.variants, values, mutated, passes is Pass.backward_with_gaps
+                    self.reference,
+                    self.variants,
+                    values,
+                    mutated,
+                    passes is Pass.backward_with_gaps,
                 )
-        return contest.arguments, Judge(contest.reference, contest.variants, self.check, self.switches)
+        return contest.arguments, Judge(
+            contest.reference, contest.variants, self.check, self.switches
+        )
 
 
 def listed(one_or_more: Key | Iterable[Key]) -> list[Any]:

@@ -35,7 +35,9 @@ class Screen(TorchDispatchMode):  # type: ignore[misc]
         tensors = [each for each in tree_leaves((arguments, options)) if torch.is_tensor(each)]
         asserts = operation.__name__.lstrip("_").startswith(_ASSERTING)
         if asserts and any(each.is_cuda for each in tensors):
-            on_cpu = tree_map_only(torch.Tensor, lambda each: each.to("cpu", copy=True), (arguments, options))
+            on_cpu = tree_map_only(
+                torch.Tensor, lambda each: each.to("cpu", copy=True), (arguments, options)
+            )
             with suppress(NotImplementedError):
                 operation(*on_cpu[0], **on_cpu[1])
         result = operation(*arguments, **options)

@@ -78,8 +78,9 @@ def verify(
 ) -> _native.Results:
     """Checks each variant on the inputs, and on other shapes, layouts and values. It times nothing.
 
-    A variant's first failure is in the results' `failures`. What the reference or a variant refused,
-    and what did not fit the budget, is in `skipped`. The arguments are those of `compare`, and:
+    A variant's first failure is in the results' `failures`. What the reference or a variant
+    refused, and what did not fit the budget, is in `skipped`.
+    The arguments are those of `compare`, and:
 
     Args:
         inputs: It may also be a function of sizes, whose defaults give the example.

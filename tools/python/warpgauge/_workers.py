@@ -1,4 +1,4 @@
-"""Runs one of `judge`'s tasks in a process of its own, so that a crash or a hang costs only that."""
+"""Runs each of `judge`'s tasks in its own process, so that a crash or a hang costs only that."""
 
 import multiprocessing
 import os
@@ -67,7 +67,9 @@ class Workers:
                 process.start()
             try:
                 loaded = self._answer_from(process, ours, seconds, "while it was loaded")
-                answer: list[Any] | Verdict = loaded or self._answer_from(process, ours, seconds, "")
+                answer: list[Any] | Verdict = loaded or self._answer_from(
+                    process, ours, seconds, ""
+                )
                 return answer
             finally:
                 with suppress(ProcessLookupError):
@@ -84,11 +86,19 @@ class Workers:
             if loading and _has_children(process.pid):
                 busy = now
             if now - busy > seconds or now - start > _TIMEOUTS_TO_COMPILE * seconds:
-                return Verdict("timeout", "timeout", f"it was stopped after {now - start:.0f} s {loading}".strip())
+                return Verdict(
+                    "timeout",
+                    "timeout",
+                    f"it was stopped after {now - start:.0f} s {loading}".strip(),
+                )
         with suppress(EOFError):
             if answers.poll():
                 return answers.recv()
         process.join()
         code = process.exitcode
-        how = f"exited with status {code}" if code >= 0 else f"was killed by {signal.Signals(-code).name}"
+        how = (
+            f"exited with status {code}"
+            if code >= 0
+            else f"was killed by {signal.Signals(-code).name}"
+        )
         return Verdict("crashed", "process-died", f"its process {how} {loading}".strip())

@@ -177,6 +177,8 @@ enum class Cause {
   masked_values,
   lost_nan,
   repeated_integers,
+  empty_part,
+  ignored_scalar,
 };
 
 struct Outcome {

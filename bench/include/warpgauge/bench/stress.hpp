@@ -8,7 +8,20 @@
 namespace warpgauge::bench {
 
 /// A condition under which a kernel that passes the ordinary cases can still go wrong.
-enum class Stress { none, unset, stray, ties, graph, races, thin, huge, magnitude, tiny, masks, nan };
+enum class Stress {
+  none,
+  unset,
+  stray,
+  ties,
+  graph,
+  races,
+  thin,
+  huge,
+  magnitude,
+  tiny,
+  masks,
+  nan
+};
 
 /// A kind of stress, as `verify --stress` names it.
 struct StressKind {
@@ -27,9 +40,9 @@ inline constexpr std::array<StressKind, 11> stress_kinds{{
     {Stress::thin, "thin"},          // one dimension long, and the others short
     {Stress::huge, "huge"},          // a buffer of more than 2^31 elements
     {Stress::magnitude, "magnitude", true},  // inputs far from zero
-    {Stress::tiny, "tiny", true},    // inputs near zero
-    {Stress::masks, "masks", true},  // runs of -inf
-    {Stress::nan, "nan", true},      // a NaN, which must arrive
+    {Stress::tiny, "tiny", true},            // inputs near zero
+    {Stress::masks, "masks", true},          // runs of -inf
+    {Stress::nan, "nan", true},              // a NaN, which must arrive
 }};
 
 /// What `verify` spends on the stresses of one variant, unless it is told otherwise.

@@ -35,7 +35,9 @@ struct DeclaredArray {
 struct DeclaredArguments {
   std::size_t count = 0;
   std::vector<DeclaredArray> arrays{};
-  std::map<std::size_t, std::int64_t> integers{};  // by their positions
+  // By their positions:
+  std::map<std::size_t, std::int64_t> integers{};
+  std::map<std::size_t, double> scalars{};
 };
 
 }  // namespace detail
@@ -93,17 +95,23 @@ struct Passing {
   using Type = std::decay_t<const Argument>;
   static constexpr bool may_be_size = std::is_integral_v<Argument> && sizeof(Argument) >= 4;
 
-  /// `verify` may have another value for a size.
+  static constexpr bool is_scalar =
+      std::is_same_v<Argument, float> || std::is_same_v<Argument, double>;
+
+  /// `verify` may have another value for a size or a scalar.
   static decltype(auto) from(const Argument* value, [[maybe_unused]] void* other) {
-    if constexpr (may_be_size) {
-      return other != nullptr ? static_cast<Argument>(*static_cast<std::int64_t*>(other)) : Argument{*value};
+    if constexpr (may_be_size || is_scalar) {
+      using Other = std::conditional_t<is_scalar, double, std::int64_t>;
+      return other != nullptr ? static_cast<Argument>(*static_cast<Other*>(other))
+                              : Argument{*value};
     } else {
       return *value;
     }
   }
   static void list([[maybe_unused]] const Argument& value, [[maybe_unused]] std::size_t position,
                    [[maybe_unused]] DeclaredArguments& declared) {
-    if constexpr (may_be_size) declared.integers.emplace(position, static_cast<std::int64_t>(value));
+    if constexpr (may_be_size) declared.integers[position] = static_cast<std::int64_t>(value);
+    if constexpr (is_scalar) declared.scalars[position] = value;
   }
 };
 
@@ -129,7 +137,7 @@ using Unwidened = char;
 template <class Argument, class Wide = Unwidened>
 using Passed = typename Passing<Argument, Wide>::Type;
 
-/// Gets the address of each array's copy, at the array's position among the arguments. An integer's
+/// Gets the address of each array's copy, at the array's position among the arguments. A number's
 /// place may hold the address of another value for it.
 using ErasedCall = std::function<void(std::span<void* const> copies, CUstream_st*)>;
 

@@ -20,8 +20,8 @@ struct ReportOptions {
 /// default.
 void check_baseline(std::span<const core::Results> runs, const ReportOptions& options);
 
-/// A table for each workload, with break-even, failures and what was skipped, for a terminal. Results
-/// with only verdicts get `render_verdicts`.
+/// A table for each workload, with break-even, failures and what was skipped, for a terminal.
+/// Results with only verdicts get `render_verdicts`.
 std::string render_tables(const core::Results& results, const ReportOptions& options);
 
 /// What `verify` found: each variant's count of cases, what was skipped and why, and each failure.
