@@ -59,8 +59,8 @@ void check_repeat(const Dataset& tile, const Arrays& outputs, const Axes& axes, 
 /// One call on arrays that are too large for copies, guard bands or a reference.
 class BareCall {
  public:
-  BareCall(Variations& variations, const OpenVariation& tile, const Size& size, std::int64_t times,
-           const std::string& name) {
+  BareCall(Variations& variations, const OpenVariation& tile, const SizeGroup& size,
+           std::int64_t times, const std::string& name) {
     Example on_gpu = tile.specimen.example;
     for (Array& array : on_gpu.arrays) {
       if (variations.framework() == nullptr) array = in_memory(array, Memory::device);
@@ -139,7 +139,7 @@ std::optional<Axes> axes_of_repeats(Variations& variations, const OpenVariation&
 
 }  // namespace
 
-bool check_past_32_bits(Variations& variations, const OpenVariation& tile, const Size& size,
+bool check_past_32_bits(Variations& variations, const OpenVariation& tile, const SizeGroup& size,
                         const std::string& variant, const ArrayComparison& comparison) {
   const Arrays& inputs = tile.specimen.example.arrays;
   const Example two_tiles = tiled(tile.specimen.example, size, 2);

@@ -110,7 +110,15 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
 
 Outcome ArrayRunner::explained(const Job& job, const Case& chosen, const Outcome& outcome) {
   if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
-  if (check(job, chosen).verdict == Verdict::passed) return blamed_on(Cause::first_call, outcome);
+  if (check(job, chosen).verdict == Verdict::passed) {
+    // Any other cause may have been seen on a later call.
+    if (outcome.cause == Cause::wrong_value) return blamed_on(Cause::first_call, outcome);
+    return {
+        outcome.verdict,
+        outcome.message +
+            ". It passed when it was checked again, so look for a race, or for state that it keeps",
+        outcome.cause};
+  }
   const Cause condition =
       find_condition(std::bind_front(&ArrayRunner::check, this), {job, chosen, outcome});
   return blamed_on(condition, outcome, false);

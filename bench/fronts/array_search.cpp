@@ -46,11 +46,11 @@ std::string described(const Variation& variation, const Example& example) {
                      fmt::join(names, " and "));
 }
 
-std::int64_t extent_in(const Sizes& sizes, const Size& size) {
+std::int64_t extent_in(const Sizes& sizes, const SizeGroup& size) {
   return sizes.contains(size.name) ? sizes.at(size.name) : size.extent;
 }
 
-Sizes with_extent(Sizes sizes, const Size& size, std::int64_t extent) {
+Sizes with_extent(Sizes sizes, const SizeGroup& size, std::int64_t extent) {
   sizes[size.name] = extent;
   if (extent == size.extent) sizes.erase(size.name);
   return sizes;
@@ -60,7 +60,7 @@ Sizes with_extent(Sizes sizes, const Size& size, std::int64_t extent) {
 
 std::vector<std::string> array_stresses() {
   std::vector<std::string> names{"gradients", "stream", "graph", "races", "shapes", "thin", "huge"};
-  for (const Change& change : all_changes()) {
+  for (const ArrayChange& change : all_changes()) {
     if (std::ranges::count(names, change.stress) == 0) names.emplace_back(change.stress);
   }
   return names;
@@ -92,14 +92,14 @@ void VariantSearch::vary() {
   vary_arrays(false);
   vary_state();
   if (may_run("shapes")) {
-    for (const Size& size : variations_.free_sizes()) vary_size(size);
+    for (const SizeGroup& size : variations_.free_sizes()) vary_size(size);
     if (const auto& refused = variations_.refused_sizes(); !refused.empty() && !is_over_) {
       record_skip("shapes", fmt::format("the reference takes no other size for {}",
                                         fmt::join(refused, ", ")));
     }
   }
   if (!may_run("thin")) return;
-  for (const Size& size : variations_.free_sizes()) lengthen(size);
+  for (const SizeGroup& size : variations_.free_sizes()) lengthen(size);
 }
 
 void VariantSearch::vary_dangerously() {
@@ -124,7 +124,7 @@ void VariantSearch::vary_gradients() {
 }
 
 void VariantSearch::vary_arrays(bool may_fault) {
-  for (const Change& change : all_changes()) {
+  for (const ArrayChange& change : all_changes()) {
     // Compiled code takes a pointer and no strides.
     const bool applies = change.stress != "layouts" || variations_.framework() != nullptr;
     if (change.may_fault != may_fault || !applies || is_over_ || !wants(change.stress)) continue;
@@ -154,7 +154,7 @@ void VariantSearch::vary_state() {
   }
 }
 
-void VariantSearch::vary_size(const Size& size) {
+void VariantSearch::vary_size(const SizeGroup& size) {
   const std::int64_t usual = extent_in(base_, size);
   const auto at = [&](std::int64_t extent, std::initializer_list<std::string_view> changes) {
     if (extent == usual || extent == size.extent || (extent > size.extent && !size.may_grow))
@@ -173,7 +173,7 @@ void VariantSearch::vary_size(const Size& size) {
   at(1, {});
 }
 
-void VariantSearch::lengthen(const Size& size) {
+void VariantSearch::lengthen(const SizeGroup& size) {
   constexpr std::int64_t growth = 16;
   constexpr double most_elements_before_growth = 1 << 23;
   // A grid's y and z end at 65,535 blocks.
@@ -206,7 +206,7 @@ void VariantSearch::misalign_ragged_rows() {
   if (variations_.framework() == nullptr || rank_of(first) < 2 || !wants("shapes") ||
       !may_run("layouts"))
     return;
-  for (const Size& size : variations_.free_sizes()) {
+  for (const SizeGroup& size : variations_.free_sizes()) {
     if (size.name != std::to_string(first.axes.back().extent)) continue;
     Variation misaligned = with_change(change_named("misaligned"), {0});
     misaligned.sizes = with_extent(base_, size, ragged_below(extent_in(base_, size)));
@@ -221,7 +221,7 @@ void VariantSearch::go_past_32_bits() {
     const std::unique_ptr<OpenVariation> open = variations_.open(tile);
     huge.chosen = case_of(tile, params_of(open->contest.task));
     huge.input = "on many repeats of the arrays " + described(tile, open->specimen.example);
-    const auto repeats_along = [&](const Size& size) {
+    const auto repeats_along = [&](const SizeGroup& size) {
       const std::size_t place = size.name.find('@');
       const std::int64_t extent = extent_in(base_, size);
       const std::string suffix = place == std::string::npos ? "" : size.name.substr(place);
@@ -243,7 +243,7 @@ void VariantSearch::go_past_32_bits() {
   if (framework != nullptr && !lasting_fault(variations_.session())) framework->release_cache();
 }
 
-Variation VariantSearch::with_change(const Change& change, const Positions& arrays) const {
+Variation VariantSearch::with_change(const ArrayChange& change, const Positions& arrays) const {
   return {change.stress, change.cause, base_,
           &change,       arrays,       change.keeps_gradients_unique ? pass_ : Pass::forward};
 }
@@ -350,7 +350,7 @@ Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
 
 VariantSearch::Attempt VariantSearch::shrunk(Attempt failing, const std::string& own_size) {
   const Stopwatch watch;
-  for (const Size& size : variations_.free_sizes()) {
+  for (const SizeGroup& size : variations_.free_sizes()) {
     if (size.name == own_size && failing.variation.stress == "thin") continue;
     for (const std::int64_t extent : {1, 3, 17, 65, 257, 1025}) {
       if (extent >= extent_in(failing.variation.sizes, size)) break;

@@ -29,13 +29,13 @@ class VariantSearch {
   void vary_gradients();
   void vary_arrays(bool may_fault);
   void vary_state();
-  void vary_size(const Size& size);
-  void lengthen(const Size& size);
+  void vary_size(const SizeGroup& size);
+  void lengthen(const SizeGroup& size);
   void misalign_ragged_rows();
   void go_past_32_bits();
 
   /// The base with that change on those arrays, or with none.
-  Variation with_change(const Change& change, const Positions& arrays) const;
+  Variation with_change(const ArrayChange& change, const Positions& arrays) const;
   /// The base at other sizes. It gets the change of that name too, if that has passed on the base.
   Variation at_sizes(Variation variation, std::string_view change = {}) const;
   /// The least that differs from the example.

@@ -151,7 +151,7 @@ bool Variations::takes(const Sizes& sizes) try {
 }
 
 /// An extent of one would prove nothing, since it broadcasts against a weight of any length.
-bool Variations::find_if_free(const Size& size, Sizes& smallest) {
+bool Variations::find_if_free(const SizeGroup& size, Sizes& smallest) {
   constexpr std::int64_t few = 5;
   for (const std::int64_t extent :
        {few, ragged_below(size.extent), size.extent / 2, 2 * size.extent}) {
@@ -166,18 +166,19 @@ bool Variations::find_if_free(const Size& size, Sizes& smallest) {
   return false;
 }
 
-const std::vector<Size>& Variations::free_sizes() {
+const std::vector<SizeGroup>& Variations::free_sizes() {
   if (free_sizes_) return *free_sizes_;
   free_sizes_.emplace();
   const Example& example = source_.given.example;
   Sizes smallest;
-  for (const Size& size : source_.make ? source_.sizes : sizes_of(example)) {
+  for (const SizeGroup& size : source_.make ? source_.sizes : sizes_of(example)) {
     if (std::ranges::count(verification_.fixed, size.extent) > 0) continue;
     if (find_if_free(size, smallest)) continue;
     // They may be equal by chance, as a batch and the channels that a module's weights fix.
-    const std::vector<Size> parts = source_.make ? std::vector<Size>{} : parts_of(example, size);
+    const std::vector<SizeGroup> parts =
+        source_.make ? std::vector<SizeGroup>{} : parts_of(example, size);
     if (parts.empty()) refused_sizes_.push_back(size.name);
-    for (const Size& part : parts) {
+    for (const SizeGroup& part : parts) {
       if (!find_if_free(part, smallest)) refused_sizes_.push_back(part.name);
     }
   }
@@ -186,14 +187,14 @@ const std::vector<Size>& Variations::free_sizes() {
 
 bool Variations::is_small(const Sizes& sizes) const {
   Sizes by_extent = source_.make ? Sizes{} : sizes;
-  for (const Size& size : source_.sizes) {
+  for (const SizeGroup& size : source_.sizes) {
     if (sizes.contains(size.name)) by_extent[std::to_string(size.extent)] = sizes.at(size.name);
   }
   return most_elements(source_.given.example, by_extent) <= quick_elements * 1.01;
 }
 
 Sizes Variations::made_small(Sizes sizes, const std::string& kept) {
-  for (const Size& size : free_sizes()) {
+  for (const SizeGroup& size : free_sizes()) {
     if (size.name == kept || is_small(sizes)) continue;
     Sizes halved = sizes;
     std::int64_t& extent = halved.try_emplace(size.name, size.extent).first->second;
@@ -208,7 +209,7 @@ Sizes Variations::made_small(Sizes sizes, const std::string& kept) {
   return sizes;
 }
 
-const std::vector<Positions>& Variations::choices_for(const Change& change) {
+const std::vector<Positions>& Variations::choices_for(const ArrayChange& change) {
   if (!choices_.contains(&change) && change.make_scalar != nullptr) {
     std::vector<Positions>& each = choices_[&change];
     for (std::size_t i = 0; i < source_.given.example.scalars.size(); ++i) each.push_back({i});

@@ -31,14 +31,14 @@ class Variations {
                                       const std::set<std::string>& open = {});
 
   /// The sizes that the reference lets change, leading ones first.
-  const std::vector<Size>& free_sizes();
+  const std::vector<SizeGroup>& free_sizes();
   /// The names of those that it does not.
   const std::vector<std::string>& refused_sizes() const { return refused_sizes_; }
   /// `sizes`, with the free ones but `kept` halved until the arrays are quick to check.
   Sizes made_small(Sizes sizes, const std::string& kept = {});
   bool is_small(const Sizes& sizes) const;
   /// Each choice of the example's arrays for that change.
-  const std::vector<Positions>& choices_for(const Change& change);
+  const std::vector<Positions>& choices_for(const ArrayChange& change);
 
   /// Whether a right variant may rely on something that this variation has broken.
   bool may_break_a_relation(const Variation& variation, const Variation& plain);
@@ -56,7 +56,7 @@ class Variations {
   std::unique_ptr<OpenVariation> open_unguarded(const Variation& variation,
                                                 const std::set<std::string>& open);
   bool takes(const Sizes& sizes);
-  bool find_if_free(const Size& size, Sizes& smallest);
+  bool find_if_free(const SizeGroup& size, Sizes& smallest);
 
   Session& session_;
   Framework* framework_;
@@ -67,9 +67,9 @@ class Variations {
   bool is_on_gpu_ = false;
   std::vector<Role> roles_;
   Slacks slacks_;
-  std::optional<std::vector<Size>> free_sizes_;
+  std::optional<std::vector<SizeGroup>> free_sizes_;
   std::vector<std::string> refused_sizes_;
-  std::map<const Change*, std::vector<Positions>> choices_;
+  std::map<const ArrayChange*, std::vector<Positions>> choices_;
 };
 
 /// An odd extent well below that one, which leaves much of a last block empty.

@@ -29,7 +29,7 @@ struct ArraySource {
   bool has_gradients = false;  // They are checked too, if a variant has them.
   /// If set, the caller makes the arguments for these sizes.
   std::function<Specimen(const Sizes&)> make{};
-  std::vector<Size> sizes{};
+  std::vector<SizeGroup> sizes{};
 };
 
 /// How an input differs from the example.
@@ -37,7 +37,7 @@ struct Variation {
   std::string_view stress{};  // empty for the example itself
   Cause cause = Cause::none;  // of a failure that needs it
   Sizes sizes{};
-  const Change* change = nullptr;
+  const ArrayChange* change = nullptr;
   Positions arrays{};  // those that the change is made on
   Pass pass = Pass::forward;
 };

@@ -290,7 +290,7 @@ Array sliced(const ChangeSite& site) {
 constexpr bool unique = true;
 constexpr bool may_fault = true;
 
-constexpr auto changes = std::to_array<Change>({
+constexpr auto changes = std::to_array<ArrayChange>({
     {"signed", "signs", Cause::sign, Demand::right, unsigned_data, two_sided, unique},
     {"positive", "signs", Cause::sign, Demand::right, signed_data, one_sided<1>, unique},
     {"negative", "signs", Cause::sign, Demand::right, signed_data, one_sided<-1>, unique},
@@ -337,11 +337,13 @@ bool is_ordinary(double value) { return std::isfinite(value) && value != 0; }
 
 }  // namespace
 
-std::span<const Change> all_changes() { return changes; }
+std::span<const ArrayChange> all_changes() { return changes; }
 
-const Change& change_named(std::string_view name) { return find_named(changes, "change", name); }
+const ArrayChange& change_named(std::string_view name) {
+  return find_named(changes, "change", name);
+}
 
-Example changed(const Example& example, const Change& change, const Positions& arrays,
+Example changed(const Example& example, const ArrayChange& change, const Positions& arrays,
                 const Domain& domain) {
   if (change.make_scalar != nullptr) {
     Example other = example;

@@ -23,7 +23,7 @@ struct ChangeSite {
   const Domain& domain;
 };
 
-struct Change {
+struct ArrayChange {
   std::string_view name;
   std::string_view stress;  // the kind that it belongs to
   Cause cause;              // of a failure that needs it
@@ -38,12 +38,12 @@ struct Change {
   double (*make_scalar)(double) = nullptr;
 };
 
-std::span<const Change> all_changes();
+std::span<const ArrayChange> all_changes();
 /// An unknown name is a UsageError.
-const Change& change_named(std::string_view name);
+const ArrayChange& change_named(std::string_view name);
 
 /// `arrays` are positions among the scalars, for a change of those.
-Example changed(const Example& example, const Change& change, const Positions& arrays,
+Example changed(const Example& example, const ArrayChange& change, const Positions& arrays,
                 const Domain& domain);
 
 /// Each element of a dense array on the host takes the first value in its eighth of the range, so

@@ -169,7 +169,7 @@ void require_known_sizes(const std::vector<Dimension>& dimensions, const Sizes& 
 
 }  // namespace
 
-std::vector<Size> sizes_of(const Example& example) {
+std::vector<SizeGroup> sizes_of(const Example& example) {
   std::set<std::int64_t> left_out;
   std::set<std::int64_t> must_not_grow;
   for (const Array& array : example.arrays) {
@@ -183,7 +183,7 @@ std::vector<Size> sizes_of(const Example& example) {
     if (holds_fractions(dense) && is_normalised(dense)) left_out.insert(last);
     if (has_special_matrices(dense)) must_not_grow.insert(last);
   }
-  std::vector<Size> sizes;
+  std::vector<SizeGroup> sizes;
   for (const Dimension& each : dimensions_of(example)) {
     if (!left_out.insert(each.extent).second) continue;
     sizes.push_back({each.name(), each.extent, !must_not_grow.contains(each.extent)});
@@ -191,14 +191,14 @@ std::vector<Size> sizes_of(const Example& example) {
   return sizes;
 }
 
-std::vector<Size> parts_of(const Example& example, const Size& size) {
-  std::vector<Size> parts;
+std::vector<SizeGroup> parts_of(const Example& example, const SizeGroup& size) {
+  std::vector<SizeGroup> parts;
   for (const Dimension& each : dimensions_of(example)) {
     if (each.name() != size.name) continue;
-    if (std::ranges::count(parts, each.name_by_place(), &Size::name) > 0) continue;
+    if (std::ranges::count(parts, each.name_by_place(), &SizeGroup::name) > 0) continue;
     parts.push_back({each.name_by_place(), size.extent, size.may_grow});
   }
-  return parts.size() > 1 && size.may_grow ? parts : std::vector<Size>{};
+  return parts.size() > 1 && size.may_grow ? parts : std::vector<SizeGroup>{};
 }
 
 double most_elements(const Example& example, const Sizes& sizes) {
@@ -239,7 +239,7 @@ Example resized(const Example& example, const Sizes& sizes) {
   return with_arrays(example, std::move(arrays));
 }
 
-Example tiled(const Example& example, const Size& size, std::int64_t times) {
+Example tiled(const Example& example, const SizeGroup& size, std::int64_t times) {
   const std::vector<Dimension> dimensions = dimensions_of(example);
   Arrays arrays;
   for (std::size_t i = 0; i < example.arrays.size(); ++i) {

@@ -17,7 +17,7 @@ struct Example {
 };
 
 /// Dimensions that change together.
-struct Size {
+struct SizeGroup {
   /// "512" for every dimension of that extent, or "512@1" for those that come second in an array.
   std::string name;
   std::int64_t extent = 0;
@@ -29,9 +29,9 @@ using Sizes = std::map<std::string, std::int64_t>;
 
 /// The leading ones come first. Left out are those that an array's values rely on, such as the
 /// length of a row of probabilities.
-std::vector<Size> sizes_of(const Example& example);
+std::vector<SizeGroup> sizes_of(const Example& example);
 /// The same dimensions, told apart by their place. It is empty if all have the same one.
-std::vector<Size> parts_of(const Example& example, const Size& size);
+std::vector<SizeGroup> parts_of(const Example& example, const SizeGroup& size);
 
 /// The length of the largest array at those sizes.
 double most_elements(const Example& example, const Sizes& sizes);
@@ -41,7 +41,7 @@ double most_elements(const Example& example, const Sizes& sizes);
 /// Unsupported.
 Example resized(const Example& example, const Sizes& sizes);
 /// Copies of all the arrays, in which those with that size repeat.
-Example tiled(const Example& example, const Size& size, std::int64_t times);
+Example tiled(const Example& example, const SizeGroup& size, std::int64_t times);
 /// The example with these arrays, and with the numbers that go with them.
 Example with_arrays(const Example& example, Arrays arrays);
 

@@ -18,15 +18,15 @@ void magnify(const Array& array, const detail::Draws& draws) {
 }
 
 /// The changes that a caller's own arrays get under that stress.
-std::vector<const Change*> changes_of(Stress stress) {
-  std::vector<const Change*> found;
-  for (const Change& change : all_changes()) {
+std::vector<const ArrayChange*> changes_of(Stress stress) {
+  std::vector<const ArrayChange*> found;
+  for (const ArrayChange& change : all_changes()) {
     if (change.stress == stress_name(stress)) found.push_back(&change);
   }
   return found;
 }
 
-Contents inputs_with(const Change& change, const Dataset& plain, const Domain& domain) {
+Contents inputs_with(const ArrayChange& change, const Dataset& plain, const Domain& domain) {
   const Arrays before = dense_inputs(plain.problem(), plain.inputs());
   const auto choices = change.choices(before, std::vector(before.size(), Role::input));
   const Arrays after =
@@ -65,7 +65,8 @@ int value_forms(Stress stress) {
 Dataset hardened(const Dataset& plain, const Hardness& hardness) {
   const Problem& problem = plain.problem();
   const bool redraws = hardness.stress == Stress::ties || hardness.stress == Stress::magnitude;
-  const Change& change = *changes_of(hardness.stress)[hardness.form % value_forms(hardness.stress)];
+  const ArrayChange& change =
+      *changes_of(hardness.stress)[hardness.form % value_forms(hardness.stress)];
   Contents inputs =
       redraws ? hard_inputs(plain, hardness) : inputs_with(change, plain, hardness.domain);
   if (same_contents(dense_inputs(problem, inputs.views), dense_inputs(problem, plain.inputs()))) {

@@ -20,7 +20,11 @@ constexpr std::uint64_t fresh_seed_mask = 0x5bd1e995'9e3779b9;
 
 void require_applies(const WorkloadEntry& workload, const WorkloadProblem& problem, Stress stress) {
   for (const Verification::Exemption& exemption : workload.verification.exemptions) {
-    if (includes_stress({exemption.stress}, stress)) throw Unsupported(exemption.reason);
+    // Inputs that must not be large are unlikely to be tiny, infinite or NaN.
+    const bool covers_it =
+        leaves_range(stress) && includes_stress({exemption.stress}, Stress::magnitude);
+    if (covers_it || includes_stress({exemption.stress}, stress))
+      throw Unsupported(exemption.reason);
   }
   const bool judges_finiteness = stress == Stress::magnitude || stress == Stress::nan;
   if (judges_finiteness && std::ranges::none_of(problem.buffers, is_float_output)) {

@@ -135,13 +135,16 @@ TEST_F(Stresses, ARightVariantPassesThemAll) {
   add_workload<Rows>(registry, "mine").variant("right", right);
   const core::Results results = verify(under("all", "right"), options());
   EXPECT_TRUE(results.failures.empty());
-  EXPECT_TRUE(results.skipped.empty());
+  for (const core::Skip& skip : results.skipped) {
+    EXPECT_THAT(skip.reason,
+                testing::AnyOf(HasSubstr("only a derived"), HasSubstr("no finite answer")));
+  }
   std::set<std::string> kinds;
   for (const core::Row& row : results.rows) {
     const core::Value* stress = core::find(row.id.conditions, "stress");
     kinds.insert(stress == nullptr ? "none" : core::to_text(*stress));
   }
-  EXPECT_THAT(kinds, testing::ElementsAre("magnitude", "none", "ties"));
+  EXPECT_THAT(kinds, testing::ElementsAre("magnitude", "masks", "nan", "none", "ties"));
 }
 
 TEST_F(Stresses, LargeNegativeInputsFindAMaximumThatStartsAtZero) {
