@@ -43,7 +43,7 @@ TEST_P(Builtin, VerifiesOnTheCpu) {
 
 TEST_P(Builtin, VerifiesOnEveryPathOfAGpu) {
   SKIP_WITHOUT_GPU();
-  EXPECT_THAT(exits(0, "warpgauge verify " + GetParam()), HasSubstr("on 7 paths"));
+  EXPECT_THAT(exits(0, "warpgauge verify --budget 0 " + GetParam()), HasSubstr("on 7 paths"));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Builtin, testing::ValuesIn(builtin_names()), [](const auto& info) {
