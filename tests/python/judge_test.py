@@ -52,7 +52,7 @@ WRONG = {
     "system-exit": (CANDIDATE.format("sys.exit(0)"), "exception", "SystemExit"),
     "syntax <b>": ("class ModelNew(:", "exception", "SyntaxError"),
     "empty": ("", "exception", "does not define ModelNew"),
-    "raises": (CANDIDATE.format("raise KeyError('lost')"), "exception", "KeyError"),
+    "raises": (CANDIDATE.format("raise KeyError('lost')"), "exception", "'lost' (raises.py:"),
 }
 
 
@@ -108,6 +108,14 @@ def test_shards_merge_into_the_whole_run(tmp_path):
     assert run([*merge, "2", "1"], tmp_path).returncode == 0
     rows = warpgauge.Results.load(tmp_path / "whole").rows
     assert [row["variant"] for row in rows] == ["reference", "a", "reference", "b"]
+
+
+def test_a_large_problem_gets_a_shorter_batch(tmp_path):
+    options = ("--largest", "100", "--stress", "signs")
+    assert run(command_for(tmp_path, {"mine": RIGHT}, *options), tmp_path).returncode == 0
+    results = warpgauge.Results.load(tmp_path / "results")
+    assert [row["shape"] for row in results.rows] == ["4x24", "4x24"]
+    assert any("16 was cut to 4" in note for note in results.notes)
 
 
 def test_an_interrupted_run_keeps_its_verdicts(tmp_path):

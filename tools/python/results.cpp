@@ -179,9 +179,11 @@ void add_failure(Results& results, const std::string& variant, const std::string
 }
 
 void describe_run(Results& results, const std::string& command, const std::string& plan,
-                  std::optional<std::pair<int, int>> shard, bool is_partial) {
+                  const std::string& note, std::optional<std::pair<int, int>> shard,
+                  bool is_partial) {
   results.command_line = command;
   results.plan = plan;
+  if (!note.empty()) results.notes.push_back(note);
   results.partial = is_partial;
   if (shard) results.shard = {shard->first, shard->second};
 }
@@ -260,8 +262,8 @@ void bind_results(nb::module_& module) {
       .def("_repr_html_", as_html);
   module.def("merge", merge);
   module.def("add_failure", add_failure);
-  module.def("describe_run", describe_run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-             nb::arg());
+  module.def("describe_run", describe_run, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg());
   module.def("write_reports", write_reports);
   module.def("write_file", [](const fs::path& file, const std::string& text) {
     writing([&] { write_atomically(file, text); });

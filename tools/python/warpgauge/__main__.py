@@ -91,6 +91,7 @@ def _add_judge_arguments(judge: argparse.ArgumentParser) -> None:
     add("--skip", type=_names, action="extend", default=[], help="not these kinds")
     add("--budget", type=positive, default=20, help="seconds for a candidate's variations (20)")
     add("--timeout", type=positive, default=45, help="seconds beyond those that make a hang (45)")
+    add("--largest", type=positive, default=2**27, help="cut the batch to so many elements (2^27)")
     add("--jobs", type=positive, help="candidates to verify at once; each is timed alone")
     add("--shard", type=shard, metavar="I/N", help="only one of N shares of the candidates")
 

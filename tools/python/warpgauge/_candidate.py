@@ -5,16 +5,17 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
-from warpgauge._arguments import map_arrays
+from warpgauge._arguments import arrays_in, map_arrays
 from warpgauge._compare import compare
 from warpgauge._native import Results
-from warpgauge._verify import verify
+from warpgauge._verify import vary, verify
 
 REFERENCE = "reference"
 _SEED = 42
@@ -35,6 +36,8 @@ class Task:
     """Without one, the problem's own model stands in."""
     options: dict[str, Any]
     """For `verify`. Its tolerance goes to `compare` too."""
+    largest: int
+    """The most elements that an input or an output may have."""
 
     @property
     def name(self) -> str:
@@ -69,8 +72,11 @@ class Contest:
         self._problem = _imported(task.problem, "problem", "Model", "get_inputs", "get_init_inputs")
         self._inputs = self._made_by(self._problem.get_inputs)
         self._reference = self._built(self._problem.Model)
+        elements, draws_numbers = self._trial(self._inputs)
+        self._note = self._cut_to(task.largest, elements)
+        torch.cuda.empty_cache()
         # KernelBench leaves its models in training mode, in which a dropout has no one answer.
-        self._trains = not self._draws_numbers()
+        self._trains = not draws_numbers
         self._reference.train(self._trains)
         self._variants = {task.name: self._reference}
         if task.candidate is not None:
@@ -79,27 +85,49 @@ class Contest:
 
     def _made_by(self, function: Callable[[], Any]) -> tuple[Any, ...]:
         torch.manual_seed(_SEED)
-        return tuple(map_arrays(list(function()), lambda array, _name: array.to(self._device)))
+        with torch.device(self._device):  # The CPU would take seconds to draw a large input.
+            made = list(function())
+        return tuple(map_arrays(made, lambda array, _name: array.to(self._device)))
 
     def _built(self, model: Callable[..., Any]) -> Any:
         arguments = self._made_by(self._problem.get_init_inputs)
         torch.manual_seed(_SEED)
         return model(*arguments).to(self._device)
 
-    def _draws_numbers(self) -> bool:
+    def _trial(self, inputs: tuple[Any, ...]) -> tuple[int, bool]:
+        """The length of the model's largest input or output, and whether it draws numbers."""
         state = torch.cuda.get_rng_state if self._device == "cuda" else torch.get_rng_state
         model = self._built(self._problem.Model)
         before = state()
         with torch.no_grad():
-            model(*map_arrays(self._inputs, lambda array, _name: array.clone()))
-        return not torch.equal(before, state())
+            output = model(*map_arrays(inputs, lambda array, _name: array.clone()))
+        most = max(array.numel() for array in arrays_in([inputs, output]))
+        return most, not torch.equal(before, state())
+
+    def _cut_to(self, largest: int, elements: int) -> str:
+        """Shortens the batch, since checks that do not fit the GPU take minutes. Says if it did."""
+        batch = next(iter(arrays_in(self._inputs)[0].shape), 1)
+        shorter = max(batch >> ((elements - 1) // largest).bit_length(), min(batch, 2))
+        for size in (f"{batch}@0", str(batch)) if shorter < batch else ():
+            with suppress(ValueError, RuntimeError):  # The model does not take that.
+                inputs = vary(self._inputs, {size: shorter})
+                assert isinstance(inputs, tuple)
+                self._trial(inputs)
+                self._inputs = inputs
+                return f"The problem's size {batch} was cut to {shorter}. --largest allows more."
+        return ""
+
+    def note(self) -> str:
+        return self._note
 
     def workers_that_fit(self) -> int:
         """How many such contests can be verified on the GPU at once."""
         if self._device == "cpu":
             return sys.maxsize
         # The checks hold each array several times, and in float64.
-        needed = 2**31 + 32 * torch.cuda.max_memory_allocated()
+        torch.cuda.reset_peak_memory_stats()
+        elements, _ = self._trial(self._inputs)
+        needed = 2**31 + 4 * torch.cuda.max_memory_allocated() + 160 * elements
         return max(1, int(torch.cuda.mem_get_info()[1] // needed))
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
@@ -117,7 +145,9 @@ class Contest:
         )
 
 
-def verdict_on(error: BaseException) -> Verdict:
+def verdict_on(error: BaseException, task: Task) -> Verdict:
     """For what a file raised outside a call, as when it does not compile."""
     text = "".join(traceback.format_exception_only(error)).strip()
+    for file in filter(None, (task.problem, task.candidate)):
+        text = text.replace(str(file), file.name)  # Results are shared, and folders may be secret.
     return Verdict("crashed", "exception", text.encode(errors="backslashreplace").decode())

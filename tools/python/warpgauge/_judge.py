@@ -41,7 +41,7 @@ def _command_for(task: Task) -> str:
     files = [file.name for file in (task.problem, task.candidate) if file is not None]
     options = [
         f"--{name}={','.join(value) if isinstance(value, list) else value}"
-        for name, value in task.options.items()
+        for name, value in (task.options | {"largest": task.largest}).items()
         if value not in (None, [])
     ]
     return shlex.join(["python", "-m", "warpgauge", "judge", *files, *options])
@@ -60,11 +60,11 @@ class _Judging:
         start = time.monotonic()
         # No variation runs here, but a misspelt option is refused before any candidate is blamed.
         options_only = replace(reference, options=reference.options | {"budget": 0})
-        steps = ["workers_that_fit", "timed", "verified"]
+        steps = ["workers_that_fit", "note", "timed", "verified"]
         answer = self._workers.run(options_only, steps, 10 * options.timeout)
         if isinstance(answer, Verdict):
             raise ValueError(f"{reference.problem} cannot be judged: {answer.message}")
-        fitting, results, _ = answer
+        fitting, self.note, results, _ = answer
         if not results:
             raise ValueError(f"the model of {reference.problem} fails against itself:\n{results}")
         self.results: Results = results
@@ -139,7 +139,7 @@ def judge(options: argparse.Namespace) -> int:
         index, count = options.shard
         candidates = sorted(candidates, key=name_of)[index - 1 :: count]
 
-    reference = Task(options.problem, None, for_verify)
+    reference = Task(options.problem, None, for_verify, options.largest)
     judging = _Judging(reference, options)
     is_partial = True
     try:
@@ -148,9 +148,11 @@ def judge(options: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         print("warpgauge: interrupted, so the results are partial", file=sys.stderr)
     finally:
-        plan = _digest_of(options.problem, options.candidates, for_verify)
+        plan = _digest_of(
+            options.problem, options.candidates, for_verify | {"largest": options.largest}
+        )
         _native.describe_run(
-            judging.results, _command_for(reference), plan, options.shard, is_partial
+            judging.results, _command_for(reference), plan, judging.note, options.shard, is_partial
         )
         judging.results.save(options.out)
     print(judging.results)

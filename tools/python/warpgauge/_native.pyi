@@ -155,7 +155,13 @@ def add_failure(
     results: Results, variant: str, status: str, cause: str, message: str, reproduce: str, /
 ) -> None: ...
 def describe_run(
-    results: Results, command: str, plan: str, shard: tuple[int, int] | None, is_partial: bool, /
+    results: Results,
+    command: str,
+    plan: str,
+    note: str,
+    shard: tuple[int, int] | None,
+    is_partial: bool,
+    /,
 ) -> None: ...
 def write_file(path: os.PathLike[str], text: str, /) -> None: ...
 def new_stream(device: int, /) -> int: ...

@@ -1,6 +1,7 @@
 """Finds the arrays in what a call returns, and words what it raises."""
 
 import numbers
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -108,10 +109,12 @@ def rebuilder_like(
 def describe(error: BaseException) -> str:
     """Such as "ValueError: too long (kernels.py:12)", with the line of the function that raised."""
     text = "".join(traceback.format_exception_only(error)).strip()
+    # A module's call passes through PyTorch's own files before it reaches the user's.
+    ours = [Path(__file__).parent, *getattr(sys.modules.get("torch.nn"), "__path__", ())]
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if Path(frame.filename).parent != Path(__file__).parent
+        if not any(map(Path(frame.filename).is_relative_to, ours))
     ]
     if frames:
         text += f" ({Path(frames[0].filename).name}:{frames[0].lineno})"

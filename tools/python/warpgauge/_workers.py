@@ -40,7 +40,7 @@ def _work(task: Task, steps: list[str], log: Path, answers: Connection) -> None:
         answers.send([getattr(contest, step)() for step in steps])
     except BaseException as error:
         traceback.print_exc()
-        answers.send(verdict_on(error))
+        answers.send(verdict_on(error, task))
 
 
 def _has_children(process: int) -> bool:

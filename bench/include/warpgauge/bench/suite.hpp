@@ -41,7 +41,7 @@ struct Verification {
   /// Hard cases, each with its own size.
   std::vector<std::string> cases{};
 
-  /// The `magnitude` stress keeps the generator's real numbers within these limits.
+  /// The stresses keep real numbers within these limits. With any limit, there is no NaN.
   struct Domain {
     double low = std::numeric_limits<double>::lowest();
     double high = std::numeric_limits<double>::max();
