@@ -1,6 +1,7 @@
 #include "fronts/array_search.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -90,11 +91,16 @@ void VariantSearch::vary() {
   choose_base();
   vary_gradients();
   vary_arrays(false);
+  if (may_run("magnitude") && variations_.choices_for(change_named("large")).empty()) {
+    record_skip("magnitude",
+                "no array holds fractions without a structure, so none got other values");
+  }
   vary_state();
   if (may_run("shapes")) {
     for (const SizeGroup& size : variations_.free_sizes()) vary_size(size);
     if (const auto& refused = variations_.refused_sizes(); !refused.empty() && !is_over_) {
-      record_skip("shapes", fmt::format("the reference takes no other size for {}",
+      record_skip("shapes", fmt::format("no other extent was tried for {}, since the reference, "
+                                        "the values or `fixed` rule it out",
                                         fmt::join(refused, ", ")));
     }
   }
@@ -106,6 +112,19 @@ void VariantSearch::vary_dangerously() {
   vary_arrays(true);
   misalign_ragged_rows();
   if (variations_.is_on_gpu() && may_run("huge")) go_past_32_bits();
+  for (const std::string& stress : verification_.stress.value_or(std::vector<std::string>{})) {
+    if (!is_over_ && !recorded_.contains(stress))
+      record_skip(stress, "these arguments have no such variation");
+  }
+}
+
+void VariantSearch::guarded(void (VariantSearch::*steps)()) try {
+  (this->*steps)();
+} catch (const Interrupted&) {
+  throw;
+} catch (const std::exception& trouble) {
+  if (!std::exchange(is_over_, true))
+    results_.failures.push_back(unchecked(case_of({}, example_params_).id, trouble));
 }
 
 void VariantSearch::choose_base() {
@@ -180,11 +199,18 @@ void VariantSearch::lengthen(const SizeGroup& size) {
   constexpr std::int64_t longest = 1 << 16;
   if (!size.may_grow || !may_run("thin")) return;
   const Sizes others = variations_.made_small(with_extent(base_, size, longest + 3), size.name);
+  const auto leave_out = [&](std::int64_t length) {
+    if (is_over_) return;
+    record_skip("thin",
+                fmt::format("a length of {} for the size {} could take too much time or memory",
+                            length + 3, size.name));
+  };
   for (std::int64_t length = longest / growth / growth; length <= longest; length *= growth) {
     if (length < 2 * extent_in(base_, size) || length + 3 == size.extent) continue;
     const Variation thin{"thin", Cause::long_dimension, with_extent(others, size, length + 3)};
     const double before = seconds_spent_;
-    if (!variations_.is_small(thin.sizes) || !passes(at_sizes(thin), size.name)) return;
+    if (!variations_.is_small(thin.sizes)) return leave_out(length);
+    if (!passes(at_sizes(thin), size.name)) return;
 
     // The work may grow with the square of the length, and a compiler's with a block that spans it.
     const bool is_watched = latest_largest_step_ > 0;
@@ -194,10 +220,7 @@ void VariantSearch::lengthen(const SizeGroup& size) {
     for (const std::string_view change : {"positive", "masked-runs"}) {
       if (passed_changes_.contains(change)) passes(at_sizes(thin, change), size.name);
     }
-    if (may_go_on || length == longest || is_over_) continue;
-    return record_skip("thin",
-                       fmt::format("past {} for the size {}, it could take too much time or memory",
-                                   length + 3, size.name));
+    if (!may_go_on && length < longest) return leave_out(length * growth);
   }
 }
 
@@ -308,8 +331,7 @@ VariantSearch::Attempt VariantSearch::attempt(const Variation& variation, bool e
     tried.outcome = as_limit_if_refused(check(*open, tried, explains));
     if (tried.outcome.failed()) tried.outcome = unless_excused(tried.outcome, *open, tried);
   } catch (const CaseFailure& reason) {
-    if (!lasting_fault(variations_.session()) || !tried.outcome.failed())
-      tried.outcome = reason.outcome();
+    if (!tried.outcome.failed()) tried.outcome = reason.outcome();
   }
   return tried;
 }
@@ -329,13 +351,14 @@ Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
     return {Verdict::unsupported, failure.message};
   if (failure.verdict != Verdict::wrong || !open.contest.is_brief) return failure;
 
+  const auto fails_on = [&](OpenVariation& other) { return check(other, attempt, false).failed(); };
   // A check of a random output, which was written for the example, may fail a small one by chance.
   constexpr int failures_needed = 8;
   for (int again = 1; open.contest.task.check && again < failures_needed; ++again) {
-    if (!check(open, attempt, false).failed())
-      return {Verdict::unsupported, "the check fails it only by chance"};
+    if (!fails_on(open))
+      return {Verdict::unsupported, "your check failed it on some calls and not on others"};
   }
-  if (variations_.may_break_a_relation(variation, plain(variation.pass))) {
+  if (variations_.may_break_a_relation(variation, plain(variation.pass), fails_on)) {
     return {
         Verdict::unsupported,
         "it differs from the reference, but that ignores one of the arguments, which may have to "
@@ -343,8 +366,7 @@ Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
   }
   const std::set<std::string> left_open =
       variations_.outputs_left_open(open, plain(variation.pass));
-  if (left_open.empty() || check(*variations_.open(variation, left_open), attempt, false).failed())
-    return failure;
+  if (left_open.empty() || fails_on(*variations_.open(variation, left_open))) return failure;
   return {Verdict::unsupported, "the reference has no one answer for it, since indices repeat"};
 }
 
@@ -384,8 +406,8 @@ Case VariantSearch::case_of(const Variation& variation, const core::Params& para
                      .params = params,
                      .input = variations_.source().name}};
   core::Params& conditions = chosen.id.conditions;
-  if (variation.stress.empty()) return chosen;
-  conditions.emplace_back("stress", std::string(variation.stress));
+  conditions.emplace_back("stress",
+                          std::string(variation.stress.empty() ? "none" : variation.stress));
   if (variation.change != nullptr) {
     conditions.emplace_back("change", std::string(variation.change->name));
     conditions.emplace_back("arrays", fmt::to_string(fmt::join(variation.arrays, ",")));
@@ -400,6 +422,7 @@ Case VariantSearch::case_of(const Variation& variation, const core::Params& para
 }
 
 void VariantSearch::record(const Attempt& attempt) {
+  recorded_.emplace(attempt.variation.stress);
   Outcome outcome = with_advice(attempt.outcome, comparison_, variant_);
   if (outcome.failed() && !is_condition(outcome.cause)) {
     if (!attempt.input.empty()) outcome.message = attempt.input + ": " + outcome.message;
@@ -417,6 +440,7 @@ void VariantSearch::record(const Attempt& attempt) {
 }
 
 void VariantSearch::record_skip(std::string_view stress, const std::string& reason) {
+  recorded_.emplace(stress);
   results_.skipped.push_back({case_of({stress}, example_params_).id, reason});
 }
 

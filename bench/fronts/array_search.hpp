@@ -16,6 +16,9 @@ class VariantSearch {
   void vary();
   /// The variations on which a wrong kernel is likely to leave the GPU unusable.
   void vary_dangerously();
+  /// Does one of those two. What the search itself throws ends it, and leaves the variant
+  /// unchecked.
+  void guarded(void (VariantSearch::*steps)());
 
  private:
   struct Attempt {
@@ -69,6 +72,7 @@ class VariantSearch {
   Pass pass_;
   std::map<std::string_view, Positions> passed_changes_;
   std::set<std::string_view> past_budget_;
+  std::set<std::string> recorded_;  // the kinds that are in the results
   double latest_largest_step_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "fronts/array_variations.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <numeric>
 
@@ -172,7 +173,10 @@ const std::vector<SizeGroup>& Variations::free_sizes() {
   const Example& example = source_.given.example;
   Sizes smallest;
   for (const SizeGroup& size : source_.make ? source_.sizes : sizes_of(example)) {
-    if (std::ranges::count(verification_.fixed, size.extent) > 0) continue;
+    if (!size.may_change || std::ranges::count(verification_.fixed, size.extent) > 0) {
+      refused_sizes_.push_back(size.name);
+      continue;
+    }
     if (find_if_free(size, smallest)) continue;
     // They may be equal by chance, as a batch and the channels that a module's weights fix.
     const std::vector<SizeGroup> parts =
@@ -186,11 +190,18 @@ const std::vector<SizeGroup>& Variations::free_sizes() {
 }
 
 bool Variations::is_small(const Sizes& sizes) const {
-  Sizes by_extent = source_.make ? Sizes{} : sizes;
+  const Example& example = source_.given.example;
+  double elements = most_elements(example, source_.make ? Sizes{} : sizes);
   for (const SizeGroup& size : source_.sizes) {
-    if (sizes.contains(size.name)) by_extent[std::to_string(size.extent)] = sizes.at(size.name);
+    if (!sizes.contains(size.name)) continue;
+    // A size of the caller's that is no extent is taken for a factor of one.
+    const Sizes alone{{std::to_string(size.extent), 2 * size.extent}};
+    const double power =
+        std::max(1.0, std::log2(most_elements(example, alone) / most_elements(example, {})));
+    elements *= std::pow(
+        static_cast<double>(sizes.at(size.name)) / static_cast<double>(size.extent), power);
   }
-  return most_elements(source_.given.example, by_extent) <= quick_elements * 1.01;
+  return elements <= quick_elements * 1.02;
 }
 
 Sizes Variations::made_small(Sizes sizes, const std::string& kept) {
@@ -222,18 +233,20 @@ const std::vector<Positions>& Variations::choices_for(const ArrayChange& change)
   return choices_.at(&change);
 }
 
-bool Variations::may_break_a_relation(const Variation& variation, const Variation& plain) {
+bool Variations::may_break_a_relation(const Variation& variation, const Variation& plain,
+                                      const std::function<bool(OpenVariation&)>& fails_on) {
   const bool keeps_values = variation.change == nullptr || (variation.change->stress == "layouts" &&
                                                             variation.change->name != "broadcast");
   const bool keeps_sizes = source_.make || variation.sizes.empty();
   if (keeps_values && keeps_sizes) return false;
   const std::unique_ptr<OpenVariation> usual = open(plain);
-  const auto is_ignored = [&](const Positions& scalar) {
+  const auto only_variant_reads = [&](const Positions& scalar) {
     Variation other = plain;
     other.change = &change_named("other-scalar");
     other.arrays = scalar;
     try {
-      return have_same_answer(open(other)->data(), usual->data());
+      const std::unique_ptr<OpenVariation> there = open(other);
+      return have_same_answer(there->data(), usual->data()) && fails_on(*there);
     } catch (const CaseFailure&) {
       return false;
     }
@@ -242,7 +255,7 @@ bool Variations::may_break_a_relation(const Variation& variation, const Variatio
   const bool may_be_stale = !keeps_sizes || variation.cause == Cause::ignored_scalar;
   return ignores_an_input(usual->data()) ||
          (may_be_stale &&
-          std::ranges::any_of(choices_for(change_named("other-scalar")), is_ignored));
+          std::ranges::any_of(choices_for(change_named("other-scalar")), only_variant_reads));
 }
 
 std::set<std::string> Variations::outputs_left_open(const OpenVariation& varied,
@@ -256,6 +269,13 @@ std::set<std::string> Variations::outputs_left_open(const OpenVariation& varied,
     for (std::size_t axis = 0; axis < arrays[i].axes.size(); ++axis) {
       const auto there = order_dependent(varied, i, axis);
       if (!there || there->empty()) continue;
+      // A variant may rely on a permutation, unless the reference shows that it only collects.
+      const Array before = densely(arrays[i]);
+      const bool was_permutation =
+          is_distinct(before) &&
+          finite_range(before).high == static_cast<double>(before.size() - 1);
+      if (was_permutation && !is_distinct(densely(varied.specimen.example.arrays[i])))
+        names.insert(there->begin(), there->end());
       if (!control) control = open(plain);
       const auto here = order_dependent(*control, i, axis).value_or(*there);
       std::ranges::set_difference(*there, here, std::inserter(names, names.end()));

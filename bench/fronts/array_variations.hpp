@@ -32,7 +32,7 @@ class Variations {
 
   /// The sizes that the reference lets change, leading ones first.
   const std::vector<SizeGroup>& free_sizes();
-  /// The names of those that it does not.
+  /// The names of the others.
   const std::vector<std::string>& refused_sizes() const { return refused_sizes_; }
   /// `sizes`, with the free ones but `kept` halved until the arrays are quick to check.
   Sizes made_small(Sizes sizes, const std::string& kept = {});
@@ -41,7 +41,8 @@ class Variations {
   const std::vector<Positions>& choices_for(const ArrayChange& change);
 
   /// Whether a right variant may rely on something that this variation has broken.
-  bool may_break_a_relation(const Variation& variation, const Variation& plain);
+  bool may_break_a_relation(const Variation& variation, const Variation& plain,
+                            const std::function<bool(OpenVariation&)>& fails_on);
   /// The outputs that depend on the order of the items there, and do not on the `plain` input.
   std::set<std::string> outputs_left_open(const OpenVariation& varied, const Variation& plain);
 

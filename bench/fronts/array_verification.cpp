@@ -74,8 +74,8 @@ core::Results verify_arrays(const ArrayComparison& comparison,
   }
   if (troubles.size() == contests.size()) std::rethrow_exception(troubles.front());
 
-  for (VariantSearch& search : searches) search.vary();
-  for (VariantSearch& search : searches) search.vary_dangerously();
+  for (VariantSearch& search : searches) search.guarded(&VariantSearch::vary);
+  for (VariantSearch& search : searches) search.guarded(&VariantSearch::vary_dangerously);
   results.machines = {session.inventory().machine};
   return results;
 }

@@ -125,23 +125,33 @@ CompareResults all_skipped(const ArrayComparison& comparison, const Inventory& i
   return results;
 }
 
-/// Compiled code cannot refuse a size. So an extent only changes if an integer tells the functions
-/// of it, and no other extent may be a product of it.
+/// Compiled code cannot refuse a size. So extents only change if an integer tells the functions of
+/// each one, and none is a product of those, as a flat array's may be.
 std::vector<std::int64_t> extents_to_keep(const Example& example) {
-  std::set<std::int64_t> extents;
-  std::vector<std::int64_t> untold;
-  for (const Array& array : example.arrays) {
-    for (const Shape::Axis& axis : array.axes) extents.insert(axis.extent);
+  const double longest = most_elements(example, {});
+  std::set<double> products;  // of two or more integers
+  std::set<double> factors;   // of one or more
+  for (const std::int64_t number : example.numbers) {
+    if (number < 2) continue;
+    for (const double earlier : factors) {
+      const double product = earlier * static_cast<double>(number);
+      if (product <= longest) products.insert(product);
+    }
+    factors.insert(products.begin(), products.end());
+    factors.insert(static_cast<double>(number));
   }
-  std::erase_if(extents, [](std::int64_t extent) { return extent < 2; });
-  std::ranges::copy_if(extents, std::back_inserter(untold), [&](std::int64_t extent) {
-    return std::ranges::count(example.numbers, extent) == 0;
-  });
-  std::vector<std::int64_t> kept;
-  std::ranges::copy_if(extents, std::back_inserter(kept), [&](std::int64_t extent) {
-    return std::ranges::any_of(untold, [&](std::int64_t other) { return other % extent <= 1; });
-  });
-  return kept;
+  std::vector<std::int64_t> extents;
+  bool are_all_told = true;
+  for (const Array& array : example.arrays) {
+    for (const std::int64_t extent : array.extents()) {
+      const bool may_be_flat =
+          array.axes.size() == 1 && products.contains(static_cast<double>(extent));
+      if (extent > 1 && (may_be_flat || std::ranges::count(example.numbers, extent) == 0))
+        are_all_told = false;
+      extents.push_back(extent);
+    }
+  }
+  return are_all_told ? std::vector<std::int64_t>{} : extents;
 }
 
 using Work = std::function<core::Results(const ArrayComparison&, const Example&)>;

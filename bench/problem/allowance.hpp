@@ -26,10 +26,10 @@ double least_normal_of(const ElementInfo& element);
 
 /// What an example's answer says about one output on the inputs that are varied from it.
 struct Slack {
-  /// Each element may be off by this share of its yardstick and of the example's typical element,
-  /// on top of its allowance. An element that is a tie may have any value.
+  /// On top of its allowance, each element may be off by this share of its yardstick, and by this
+  /// much more. An element that is a tie may have any value.
   double share = 0;
-  double typical = 0;
+  double floor = 0;
   bool is_open = false;  // The reference has no one answer for it, so it is not judged.
 
   // In the example:

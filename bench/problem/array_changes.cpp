@@ -108,6 +108,17 @@ Choices unsorted_integers(const Arrays& arrays, Roles roles) {
   return unless_empty(choices);
 }
 
+Choices masks(const Arrays& arrays, Roles roles) {
+  Choices choices = integers(arrays, roles);
+  for (Positions& choice : choices) {
+    std::erase_if(choice, [&](std::size_t i) {
+      const ValueRange range = finite_range(arrays[i]);
+      return range.low < 0 || range.high > 1;
+    });
+  }
+  return unless_empty(choices);
+}
+
 /// A view such as `x[1:]` is contiguous, but only off a boundary if its rows are.
 Choices with_short_rows(const Arrays& arrays, Roles /*roles*/) {
   return unless_empty({where(arrays, [&](std::size_t i) { return rank_of(arrays[i]) == 1; })});
@@ -272,6 +283,16 @@ Array with_empty_row(const ChangeSite& site) {
   });
 }
 
+/// Either value may be the one that masks.
+template <int Masking>
+Array with_masked_start(const ChangeSite& site) {
+  return edited(site, [](const Array& array) {
+    const std::int64_t columns = array.axes.empty() ? 1 : array.axes.back().extent;
+    for (std::int64_t i = 0; i < columns; ++i)
+      array.set_exact(i, i + 1 < columns ? Masking : 1 - Masking);
+  });
+}
+
 /// A rate stays below one, and an epsilon becomes large enough to show.
 double other_scalar(double value) { return std::abs(value) <= 1e-3 ? 0.125 : 0.75 * value; }
 
@@ -294,9 +315,9 @@ constexpr auto changes = std::to_array<ArrayChange>({
     {"signed", "signs", Cause::sign, Demand::right, unsigned_data, two_sided, unique},
     {"positive", "signs", Cause::sign, Demand::right, signed_data, one_sided<1>, unique},
     {"negative", "signs", Cause::sign, Demand::right, signed_data, one_sided<-1>, unique},
-    {"tiny", "tiny", Cause::tiny_values, Demand::right, data, scaled<-7>, unique},
-    {"tinier", "tiny", Cause::tiny_values, Demand::right, data, scaled<-20>},
-    {"zero-row", "tiny", Cause::tiny_values, Demand::right, first_data, with_zero_row},
+    {"tiny", "tiny", Cause::tiny_values, Demand::right_reals, data, scaled<-7>, unique},
+    {"tinier", "tiny", Cause::tiny_values, Demand::right_reals, data, scaled<-20>},
+    {"zero-row", "tiny", Cause::tiny_values, Demand::right_reals, first_data, with_zero_row},
     {"mixed", "constants", Cause::ignored_array, Demand::right, zeros_and_ones, mixed},
     {"tied", "ties", Cause::ties, Demand::right, data, tied},
     {"large", "magnitude", Cause::overflow, Demand::finite, data, scaled<10>, unique},
@@ -310,6 +331,8 @@ constexpr auto changes = std::to_array<ArrayChange>({
     {"repeated", "integers", Cause::repeated_integers, Demand::right, integers, repeated, unique},
     {"skewed", "integers", Cause::repeated_integers, Demand::right, integers, skewed, unique},
     {"empty-row", "integers", Cause::empty_part, Demand::finite, unsorted_integers, with_empty_row},
+    {"false-start", "integers", Cause::masked_values, Demand::finite, masks, with_masked_start<0>},
+    {"true-start", "integers", Cause::masked_values, Demand::finite, masks, with_masked_start<1>},
     {"other-scalar", "constants", Cause::ignored_scalar, Demand::right, nullptr, nullptr, unique,
      !may_fault, other_scalar},
     {"sliced", "layouts", Cause::strides, Demand::right, first_and_rest<2>, sliced, unique},

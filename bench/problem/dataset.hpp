@@ -18,7 +18,7 @@ enum class Demand {
   /// The input may break what a right variant relies on. Only an output that stays the same as on
   /// the first input is wrong.
   another_output,
-  /// The input has infinities, among which any index may be chosen. So integers are not judged.
+  /// The input has values that tie and cannot be moved apart, so integers are not judged.
   right_reals,
   /// No NaN and no infinity where the answer has none.
   finite,

@@ -98,7 +98,7 @@ class ElementRule {
     }
     return hypotenuse(bar_.of_yardstick * (yardstick(i) + limits.least_normal),
                       bar_.of_reference * reference_error(i)) +
-           slack_.share * (yardstick(i) + slack_.typical);
+           slack_.share * yardstick(i) + slack_.floor;
   }
 
   /// The same if its right value were another.

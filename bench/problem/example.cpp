@@ -1,6 +1,7 @@
 #include "problem/example.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <ranges>
@@ -147,6 +148,22 @@ void fit_indices(const Array& dense, const Array& before, const Example& example
   if (top != high) rescale_indices(dense, high, top, keeps_apart);
 }
 
+/// Makes each row sum to one again.
+void normalise_rows(const Array& dense, Summand norm) {
+  const Array copy = on_host(dense);
+  const std::int64_t columns = dense.axes.back().extent;
+  parallel_for(dense.size() / columns, [&](std::int64_t number) {
+    const Array row = copy.part({number * columns, columns});
+    const double sum = sum_of(row, norm);
+    for (std::int64_t i = 0; i < columns; ++i) {
+      const double value = row.real_at(i);
+      const double scaled = value / (norm == Summand::square ? std::sqrt(sum) : sum);
+      row.set_exact(i, norm == Summand::exponential ? value - std::log(sum) : scaled);
+    }
+  });
+  if (copy.data != dense.data) store(copy, dense);
+}
+
 /// What a number among the arguments may stand for.
 std::vector<std::int64_t> measures_of(const Array& array, bool are_offsets) {
   std::vector<std::int64_t> measures = array.extents();
@@ -170,23 +187,25 @@ void require_known_sizes(const std::vector<Dimension>& dimensions, const Sizes& 
 }  // namespace
 
 std::vector<SizeGroup> sizes_of(const Example& example) {
-  std::set<std::int64_t> left_out;
+  std::set<std::int64_t> must_stay;
   std::set<std::int64_t> must_not_grow;
   for (const Array& array : example.arrays) {
     const Array dense = densely(array);
     if (array.axes.empty() || dense.element.as_real == nullptr) continue;
     const std::int64_t last = array.axes.back().extent;
     if (has_index_type(dense) && holds_lengths_of(dense, example.arrays)) {
-      left_out.insert({last, static_cast<std::int64_t>(sum_of(dense))});
+      must_stay.insert({last, static_cast<std::int64_t>(sum_of(dense))});
     }
     if (!can_have_structure(dense)) continue;
-    if (holds_fractions(dense) && is_normalised(dense)) left_out.insert(last);
+    if (holds_fractions(dense) && is_normalised(dense) && !norm_of_rows(dense))
+      must_stay.insert(last);
     if (has_special_matrices(dense)) must_not_grow.insert(last);
   }
   std::vector<SizeGroup> sizes;
   for (const Dimension& each : dimensions_of(example)) {
-    if (!left_out.insert(each.extent).second) continue;
-    sizes.push_back({each.name(), each.extent, !must_not_grow.contains(each.extent)});
+    if (std::ranges::count(sizes, each.extent, &SizeGroup::extent) > 0) continue;
+    sizes.push_back({each.name(), each.extent, !must_not_grow.contains(each.extent),
+                     !must_stay.contains(each.extent)});
   }
   return sizes;
 }
@@ -233,6 +252,10 @@ Example resized(const Example& example, const Sizes& sizes) {
       dense = taken_along(dense, each.axis, sources_along(before, each.axis, extent));
     }
     if (has_index_type(dense)) fit_indices(dense, before, example, changes);
+    if (holds_fractions(before) && !dense.axes.empty() &&
+        dense.axes.back().extent != before.axes.back().extent) {
+      if (const std::optional<Summand> norm = norm_of_rows(before)) normalise_rows(dense, *norm);
+    }
     arrays[i] = empty_in_order_of(arrays[i], dense.extents());
     store(dense, arrays[i]);
   }

@@ -22,13 +22,13 @@ struct SizeGroup {
   std::string name;
   std::int64_t extent = 0;
   bool may_grow = true;
+  bool may_change = true;  // An array's values may rely on it, as lengths that add up to it do.
 };
 
 /// New extents, by the names of their sizes.
 using Sizes = std::map<std::string, std::int64_t>;
 
-/// The leading ones come first. Left out are those that an array's values rely on, such as the
-/// length of a row of probabilities.
+/// The leading ones come first.
 std::vector<SizeGroup> sizes_of(const Example& example);
 /// The same dimensions, told apart by their place. It is empty if all have the same one.
 std::vector<SizeGroup> parts_of(const Example& example, const SizeGroup& size);
@@ -36,9 +36,9 @@ std::vector<SizeGroup> parts_of(const Example& example, const SizeGroup& size);
 /// The length of the largest array at those sizes.
 double most_elements(const Example& example, const Sizes& sizes);
 
-/// Arrays are cut short, or filled up with their own rows. Indices shrink with the sizes, and
-/// offsets keep their ends. An unknown name is a UsageError. If indices would not fit, that is
-/// Unsupported.
+/// Arrays are cut short, or filled up with their own rows. Indices shrink with the sizes, rows keep
+/// their norm, and offsets keep their ends. An unknown name is a UsageError. If indices would not
+/// fit, that is Unsupported.
 Example resized(const Example& example, const Sizes& sizes);
 /// Copies of all the arrays, in which those with that size repeat.
 Example tiled(const Example& example, const SizeGroup& size, std::int64_t times);

@@ -47,7 +47,8 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
     const int digits = std::max(3, 2 - static_cast<int>(std::log10(std::abs(factor - 1)) - 0.5));
     return fmt::format(". The values are about {:.{}g} times the right ones", factor, digits);
   }
-  if (!errors.fail_together) return {};
+  // On a varied input, the example has shown that precision is not the trouble.
+  if (!errors.fail_together || check.slack.share > 0) return {};
   const std::string_view twin_to_skip = check.got.element.name() == "f16" ? "tf32" : "f16";
   const int most_bits = precision_like(errors.bits, check.got.element).bits;
   for (const NamedPrecision& precision : named_precisions) {

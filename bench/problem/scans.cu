@@ -96,7 +96,8 @@ bool any_differs(const Array& first, const Array& second, double share) {
   const Numbers y(beside);
   return any_index(first.memory, first.size(), [=] __host__ __device__(std::int64_t i) {
     if (x.equals(y, i)) return false;
-    return !x.is_floating() || !(std::abs(x[i] - y[i]) <= share * std::abs(y[i]));
+    return !x.is_floating() || std::isinf(y[i]) ||
+           !(std::abs(x[i] - y[i]) <= share * std::abs(y[i]));
   });
 }
 

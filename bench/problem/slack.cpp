@@ -46,15 +46,20 @@ Slacks slacks_for(const Dataset& example, std::span<const Allowance> allowances)
     if (!output.element.is_floating() || output.size() == 0) continue;
     slack.has_nan = holds_nan(output);
     slack.is_finite = is_finite(output);
-    slack.typical = sum_of(output, Summand::finite_size) / static_cast<double>(output.size());
+    const double typical =
+        sum_of(output, Summand::finite_size) / static_cast<double>(output.size());
     slack.share = gross_share(std::min(bits_of(output.element), data_bits));
+    slack.floor = slack.share * typical;
     const auto given = allowances.empty()
                            ? std::nullopt
                            : allowances[std::min(i, allowances.size() - 1)].tolerance;
-    if (!given || slack.typical == 0) continue;
-    // An absolute tolerance was chosen for the example's sizes, so it counts as a share of them.
-    slack.share +=
-        given->relative + given->absolute / slack.typical + given->ulps * output.element.ulp_at(1);
+    if (!given) continue;
+    // An absolute tolerance was chosen for the example's values, so it grows with them, within
+    // reason.
+    constexpr double most_growth = 0x1p-4;
+    slack.floor += given->absolute;
+    slack.share += given->relative + given->ulps * output.element.ulp_at(1) +
+                   (typical > 0 ? std::min(given->absolute / typical, most_growth) : 0);
   }
   return slacks;
 }
@@ -62,6 +67,8 @@ Slacks slacks_for(const Dataset& example, std::span<const Allowance> allowances)
 std::optional<std::string> flaw_in_answer(const Dataset& varied) {
   const Slacks& slacks = varied.slacks();
   const Demand demand = varied.demand();
+  const bool has_infinities =
+      !std::ranges::all_of(dense_inputs(varied.problem(), varied.inputs()), is_finite);
   for (const Array& output : varied.answer().outputs()) {
     const auto found = slacks.find(output.name);
     if (found == slacks.end() || found->second.rank != output.axes.size()) {
@@ -69,7 +76,7 @@ std::optional<std::string> flaw_in_answer(const Dataset& varied) {
     }
     if (demand == Demand::nans) continue;
     if (!found->second.has_nan && holds_nan(output)) return "the reference makes a NaN of it";
-    if (demand != Demand::right_reals && found->second.is_finite && !is_finite(output)) {
+    if (!has_infinities && found->second.is_finite && !is_finite(output)) {
       return "the reference overflows on it";
     }
   }

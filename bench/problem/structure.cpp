@@ -12,6 +12,7 @@ namespace warpgauge::bench {
 namespace {
 
 constexpr std::int64_t enough_to_tell = 1 << 16;  // elements
+constexpr std::array summands{Summand::value, Summand::square, Summand::exponential};
 
 auto indices_below(std::int64_t end) {
   return std::views::iota(std::int64_t{0}, std::max<std::int64_t>(end, 0));
@@ -141,16 +142,21 @@ bool has_special_matrices(const Array& array) {
          });
 }
 
+std::optional<Summand> norm_of_rows(const Array& array) {
+  const std::int64_t columns = columns_of(array);
+  for (const Summand term : summands) {
+    if (lines_sum_to_one(array, {array.size() / columns, columns}, {columns, 1}, term)) return term;
+  }
+  return std::nullopt;
+}
+
 bool is_normalised(const Array& array) {
   if (array.size() == 0) return false;
   if (value_at(array, 0) == 1 || value_at(array, array.size() - 1) == 1) return true;
   const std::int64_t columns = columns_of(array);
-  const std::int64_t rows = array.size() / columns;
-  constexpr std::array terms{Summand::value, Summand::square, Summand::exponential};
-  return std::ranges::any_of(terms, [&](const auto term) {
-    return lines_sum_to_one(array, {rows, columns}, {columns, 1}, term) ||
-           lines_sum_to_one(array, {columns, 1}, {rows, columns}, term);
-  });
+  return norm_of_rows(array) || std::ranges::any_of(summands, [&](const Summand term) {
+           return lines_sum_to_one(array, {columns, 1}, {array.size() / columns, columns}, term);
+         });
 }
 
 bool points_one_way(const Array& array) {

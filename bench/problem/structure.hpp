@@ -1,6 +1,6 @@
 #pragma once
 
-#include "problem/array.hpp"
+#include "problem/scans.hpp"
 
 // What a kernel may rely on in an input, as far as the values show it. An input that is derived
 // from another keeps these properties, or a right kernel could fail on it. Each function takes a
@@ -21,6 +21,8 @@ bool has_ordered_columns(const Array& array);
 /// Whether it ends in square matrices that are symmetric, triangular or banded, or peak on the
 /// diagonal.
 bool has_special_matrices(const Array& array);
+/// What sums to one in each row, if anything does.
+std::optional<Summand> norm_of_rows(const Array& array);
 /// Whether the values, their squares or their exponentials sum to one in each row or each column.
 /// Or whether it starts or ends with exactly one, as a unit diagonal or a CDF does.
 bool is_normalised(const Array& array);

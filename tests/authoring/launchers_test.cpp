@@ -91,6 +91,10 @@ TEST(Launchers, VerifyKeepsASizeOfWhichAFlatArrayMayBeAMultiple) {
   };
   EXPECT_TRUE(verify({.on_cpu = true}, {{"right", weigh}}, weigh, out<float>(60), in<float>(60),
                      in<float>(10), 6, 10));
+  const auto told = [&](float* y, const float* x, const float* weights, int /*n*/, int rows,
+                        int columns) { weigh(y, x, weights, rows, columns); };
+  EXPECT_TRUE(verify({.on_cpu = true}, {{"right", told}}, told, out<float>(60), in<float>(60),
+                     in<float>(10), 60, 6, 10));
   EXPECT_THAT(lengths, ElementsAre(10));
 }
 

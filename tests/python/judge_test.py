@@ -47,7 +47,8 @@ ENDLESS = CANDIDATE.format("while True: pass")
 # Each file's text, its cause and a part of its message.
 WRONG = {
     "latent": (CANDIDATE.format("return x * self.scale"), "sign", "another sign"),
-    "segfault": (CANDIDATE.format("ctypes.string_at(0)"), "process-died", "SIGSEGV"),
+    "segfault": (CANDIDATE.format("ctypes.string_at(0)"), "process-died", "Segmentation fault"),
+    "odd-signal": (CANDIDATE.format("os.kill(os.getpid(), 35)"), "process-died", "signal"),
     "exit": (CANDIDATE.format("os._exit(0)"), "process-died", "status 0"),
     "system-exit": (CANDIDATE.format("sys.exit(0)"), "exception", "SystemExit"),
     "syntax <b>": ("class ModelNew(:", "exception", "SyntaxError"),
@@ -82,7 +83,7 @@ def test_each_candidate_gets_a_verdict_and_only_right_ones_a_time(tmp_path):
     for name, (_, cause, words) in WRONG.items():
         assert (failures[name]["cause"], words in failures[name]["message"]) == (cause, True)
     assert "reference" in done.stdout.split("Failed")[0]
-    assert "[verified 9/9]" in done.stderr
+    assert "[verified 10/10]" in done.stderr
     assert "warpgauge.vary(" in (tmp_path / "out/logs/latent.log").read_text()
     for name in ("results.json", "report.html"):
         assert str(tmp_path) not in (tmp_path / "out" / name).read_text()
@@ -108,6 +109,13 @@ def test_shards_merge_into_the_whole_run(tmp_path):
     assert run([*merge, "2", "1"], tmp_path).returncode == 0
     rows = warpgauge.Results.load(tmp_path / "whole").rows
     assert [row["variant"] for row in rows] == ["reference", "a", "reference", "b"]
+
+
+def test_what_a_candidate_refused_is_noted(tmp_path):
+    rigid = CANDIDATE.format("return x.reshape(16, 24).relu() * self.scale")
+    assert run(command_for(tmp_path, {"rigid": rigid}, "--stress=shapes"), tmp_path).returncode == 0
+    notes = warpgauge.Results.load(tmp_path / "results").notes
+    assert any(note.startswith("rigid was not checked on") for note in notes)
 
 
 def test_a_large_problem_gets_a_shorter_batch(tmp_path):

@@ -93,6 +93,10 @@ def row_sums(x):
     return x.sum(-1)
 
 
+def by_fours(x):
+    return x[:, : x.shape[1] // 4 * 4].sum(1)
+
+
 def relu(x):
     return np.maximum(x, 0)
 
@@ -104,7 +108,7 @@ OFFSETS = np.arange(0, 257, 8)
 
 # The cause, the wrong variant, the example and the reference.
 BUGS = {
-    "tail": ("other-size", lambda x: x[:, : x.shape[1] // 4 * 4].sum(1), (X,), row_sums),
+    "tail": ("other-size", by_fours, (X,), row_sums),
     "padding": ("other-size", lambda x: layer_norm(x, -x.shape[1] % 64), (X,), layer_norm),
     "fixed-length": ("long-dimension", lambda x: x[:, :1024].sum(1), (X,), row_sums),
     "strides": ("strides", lambda x: 2 * as_if_dense(x), (X,), twice),
@@ -125,6 +129,24 @@ BUGS = {
     ),
     "empty-row": ("empty-part", lambda x, keep: kept_means(x, keep, 0), (X, KEEP), kept_means),
     "scalar": ("ignored-scalar", lambda x, by: x * 0.5, (X, 0.5), np.multiply),
+    "probabilities": (
+        "other-size",
+        lambda p: by_fours(p * p),
+        (softmax(X),),
+        lambda p: row_sums(p * p),
+    ),
+    "idle-scalar": (
+        "other-size",
+        lambda x, top: by_fours(np.minimum(x, top)),
+        (X, 60.0),
+        lambda x, top: row_sums(np.minimum(x, top)),
+    ),
+    "masked-block": (
+        "masked-values",
+        lambda x, keep: by_halves(np.where(keep, x, -np.inf)),
+        (X, KEEP),
+        lambda x, keep: np.logaddexp.reduce(np.where(keep, x, -np.inf), -1),
+    ),
     "reused-output": ("reused-output", pooled({}), (X,), twice),
     "first-call": ("first-call", wrong_when_new({X.shape}), (X,), twice),
 }
@@ -166,6 +188,12 @@ def last_maximum(x):
     return x.shape[1] - 1 - x[:, ::-1].argmax(1)
 
 
+def inverse(order):
+    out = np.zeros_like(order)
+    out[order] = np.arange(len(order))
+    return out
+
+
 def symmetric(x):
     return x + x.T
 
@@ -188,6 +216,8 @@ AWKWARD = {
     "probabilities": (lambda p: 1 - p[:, 0], (softmax(X),), lambda p: p[:, 1:].sum(1)),
     "length-as-argument": (lambda x, n: x.sum(1) / n, (X, 64), lambda x, _: x.mean(1)),
     "derived-scalar": (lambda x, by: x.sum(1) * by, (X, 1 / 64), lambda x, _: x.mean(1)),
+    "routing": (last_maximum, (X,), lambda x: softmax(x).argmax(1)),
+    "permutation": (inverse, (np.random.default_rng(2).permutation(99),), np.argsort),
     "squeezed": (lambda x: x.sum(1), (X,), lambda x: x.sum(1, keepdims=True).squeeze()),
     "complex": (lambda z: z * z, (X + 1j * normal(32, 64, seed=1),), np.square),
 }
@@ -198,7 +228,7 @@ def test_a_right_variant_raises_no_alarm(name):
     right, inputs, reference = AWKWARD[name]
     results = warpgauge.verify({"right": right}, inputs, reference)
     results.assert_passed()
-    assert len(results.rows) > 8, results
+    assert len(results.rows) > 5, results
 
 
 def test_a_refusal_is_listed_as_a_limit_and_does_not_pass():
@@ -252,7 +282,9 @@ def test_inputs_may_be_a_function_of_sizes():
     def reference(x, scales):
         return x * scales.repeat(len(x) // len(scales))
 
-    assert {x[0] % scales[0] for x, scales in shapes_given(inputs, reference)} == {0}
+    shapes = shapes_given(inputs, reference)
+    assert {x[0] % scales[0] for x, scales in shapes} == {0}
+    assert max(x[0] // scales[0] for x, scales in shapes) > 4096
     variants = {"wide": lambda x, scales: x * scales[np.arange(len(x)) // 16 % len(scales)]}
     (failure,) = warpgauge.verify(variants, inputs, reference).failures
     assert failure["cause"] == "other-size"
@@ -275,7 +307,7 @@ def test_kinds_can_be_chosen_and_skipped():
     _, wrong, inputs, reference = BUGS["nan"]
     assert warpgauge.verify({"wrong": wrong}, inputs, reference, skip="nan")
     results = warpgauge.verify({"wrong": wrong}, inputs, reference, stress=["layouts", "tiny"])
-    assert {row.get("stress") for row in results.rows} == {None, "layouts", "tiny"}
+    assert {row["stress"] for row in results.rows} == {"none", "layouts", "tiny"}
 
 
 def test_what_does_not_fit_the_budget_is_listed():
@@ -288,6 +320,22 @@ def test_what_does_not_fit_the_budget_is_listed():
 def test_a_tolerance_in_numbers_follows_longer_sums():
     rough = {"rough": lambda x: row_sums(x) * np.float32(1.001)}
     warpgauge.verify(rough, (X,), row_sums, tolerance=warpgauge.Tolerance(0.05)).assert_passed()
+
+
+def test_a_wide_absolute_tolerance_hides_no_gross_error_elsewhere():
+    def padded(x):
+        return softmax(np.pad(x, [(0, 0), (0, -x.shape[1] % 256)]))[:, : x.shape[1]]
+
+    results = warpgauge.verify({"padded": padded}, (normal(8, 1024),), softmax, tolerance=1e-3)
+    assert [each["cause"] for each in results.failures] == ["other-size"]
+
+
+def test_what_cannot_be_varied_is_listed():
+    x = np.linspace(-1, 1, 256, dtype="f4")
+    results = warpgauge.verify(
+        {"right": twice}, (x,), twice, stress=["shapes", "magnitude", "huge"]
+    )
+    assert {each["stress"] for each in results.skipped} == {"shapes", "magnitude", "huge"}
 
 
 def test_work_in_place_is_varied_too():

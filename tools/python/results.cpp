@@ -179,11 +179,11 @@ void add_failure(Results& results, const std::string& variant, const std::string
 }
 
 void describe_run(Results& results, const std::string& command, const std::string& plan,
-                  const std::string& note, std::optional<std::pair<int, int>> shard,
+                  const std::vector<std::string>& notes, std::optional<std::pair<int, int>> shard,
                   bool is_partial) {
   results.command_line = command;
   results.plan = plan;
-  if (!note.empty()) results.notes.push_back(note);
+  results.notes.insert(results.notes.end(), notes.begin(), notes.end());
   results.partial = is_partial;
   if (shard) results.shard = {shard->first, shard->second};
 }

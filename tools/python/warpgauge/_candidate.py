@@ -117,8 +117,13 @@ class Contest:
                 return f"The problem's size {batch} was cut to {shorter}. --largest allows more."
         return ""
 
-    def note(self) -> str:
-        return self._note
+    def notes(self) -> list[str]:
+        notes = [self._note] if self._note else []
+        weights = dict(self._reference.named_parameters())
+        plain = [name for name, each in weights.items() if (each == 1).all() or not each.any()]
+        if plain:
+            notes.append(f"All ones or zeros, so a candidate may ignore them: {', '.join(plain)}.")
+        return notes
 
     def workers_that_fit(self) -> int:
         """How many such contests can be verified on the GPU at once."""

@@ -37,8 +37,11 @@ def _digest_of(problem: Path, candidates: list[Path], options: dict[str, object]
 
 
 def _command_for(task: Task) -> str:
-    """It names no folder, since results are shared."""
-    files = [file.name for file in (task.problem, task.candidate) if file is not None]
+    """It names no folder outside the current one, since results are shared."""
+    files = [
+        file.name if file.is_absolute() or ".." in file.parts else str(file)
+        for file in filter(None, (task.problem, task.candidate))
+    ]
     options = [
         f"--{name}={','.join(value) if isinstance(value, list) else value}"
         for name, value in (task.options | {"largest": task.largest}).items()
@@ -60,11 +63,11 @@ class _Judging:
         start = time.monotonic()
         # No variation runs here, but a misspelt option is refused before any candidate is blamed.
         options_only = replace(reference, options=reference.options | {"budget": 0})
-        steps = ["workers_that_fit", "note", "timed", "verified"]
+        steps = ["workers_that_fit", "notes", "timed", "verified"]
         answer = self._workers.run(options_only, steps, 10 * options.timeout)
         if isinstance(answer, Verdict):
             raise ValueError(f"{reference.problem} cannot be judged: {answer.message}")
-        fitting, self.note, results, _ = answer
+        fitting, self.notes, results, _ = answer
         if not results:
             raise ValueError(f"the model of {reference.problem} fails against itself:\n{results}")
         self.results: Results = results
@@ -116,6 +119,12 @@ class _Judging:
             return Verdict(first["status"], first["cause"], first["message"])
         if not results:
             return Verdict("unchecked", "", results.skipped[0]["message"])
+        # The other reasons are the problem's, and the same for every candidate.
+        limits = [each["message"] for each in results.skipped if each["message"].startswith("it ")]
+        if limits:
+            self.notes.append(
+                f"{task.name} was not checked on {len(limits)} variations. On one, {limits[0]}"
+            )
         return None
 
     def _fail(self, task: Task, verdict: Verdict) -> str:
@@ -152,7 +161,7 @@ def judge(options: argparse.Namespace) -> int:
             options.problem, options.candidates, for_verify | {"largest": options.largest}
         )
         _native.describe_run(
-            judging.results, _command_for(reference), plan, judging.note, options.shard, is_partial
+            judging.results, _command_for(reference), plan, judging.notes, options.shard, is_partial
         )
         judging.results.save(options.out)
     print(judging.results)

@@ -158,7 +158,7 @@ def describe_run(
     results: Results,
     command: str,
     plan: str,
-    note: str,
+    notes: list[str],
     shard: tuple[int, int] | None,
     is_partial: bool,
     /,

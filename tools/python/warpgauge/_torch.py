@@ -96,19 +96,23 @@ def converted(array: Any, dtype: str) -> Any:
     return array.detach().to(getattr(torch, dtype)).requires_grad_(array.requires_grad)
 
 
-class _Guarding(TorchDispatchMode):  # type: ignore[misc]
-    """Moves each new tensor to a guarded block, before anybody has it."""
+class Watching(TorchDispatchMode):  # type: ignore[misc]
+    """Sees each operator, and leaves compiled code as it is."""
 
     supports_higher_order_operators = True
-
-    def __init__(self, allocator: Allocator) -> None:
-        super().__init__()
-        self._allocator = allocator
 
     @classmethod
     def ignore_compile_internals(cls) -> bool:
         """Otherwise torch.compile would give up, and eager code would be checked and timed."""
         return True
+
+
+class _Guarding(Watching):
+    """Moves each new tensor to a guarded block, before anybody has it."""
+
+    def __init__(self, allocator: Allocator) -> None:
+        super().__init__()
+        self._allocator = allocator
 
     def __torch_dispatch__(
         self, operation: Any, _types: Any, arguments: Any = (), options: Any = None

@@ -4,8 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
+
+from warpgauge._torch import Watching
 
 # How the names begin of the operators that check their arguments' values inside a kernel.
 _ASSERTING = (
@@ -15,18 +16,12 @@ _ASSERTING = (
 )
 
 
-class Screen(TorchDispatchMode):  # type: ignore[misc]
+class Screen(Watching):
     """Runs each of those on the CPU first. An assert would leave the GPU unusable."""
-
-    supports_higher_order_operators = True
 
     def __init__(self) -> None:
         super().__init__()
         self.most_elements = 0
-
-    @classmethod
-    def ignore_compile_internals(cls) -> bool:
-        return True
 
     def __torch_dispatch__(
         self, operation: Any, _types: Any, arguments: Any = (), options: Any = None

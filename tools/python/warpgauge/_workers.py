@@ -96,9 +96,5 @@ class Workers:
                 return answers.recv()
         process.join()
         code = process.exitcode
-        how = (
-            f"exited with status {code}"
-            if code >= 0
-            else f"was killed by {signal.Signals(-code).name}"
-        )
+        how = f"exited with status {code}" if code >= 0 else f"ended with {signal.strsignal(-code)}"
         return Verdict("crashed", "process-died", f"its process {how} {loading}".strip())
