@@ -31,6 +31,7 @@ core::Results verify_arrays(const ArrayComparison& comparison,
   require_sound(verification);
   // These only name the variants and the cases, and run nothing.
   std::vector<ArrayContest> contests;
+  contests.reserve(verification.sources.size());
   for (const ArraySource& source : verification.sources) {
     contests.push_back(source.given.contest(source.given.example, Pass::forward));
   }

@@ -107,6 +107,7 @@ std::vector<std::int64_t> sources_along(const Array& dense, std::size_t axis, st
 void rescale_indices(const Array& dense, std::int64_t high, std::int64_t top, bool keeps_apart) {
   std::vector<std::int64_t> values = integers_in(dense);
   std::vector<std::int64_t*> rising;
+  rising.reserve(values.size());
   for (std::int64_t& value : values) rising.push_back(&value);
   keeps_apart = keeps_apart && std::ssize(values) <= top + 1;
   if (keeps_apart) std::ranges::sort(rising, {}, [](const std::int64_t* value) { return *value; });

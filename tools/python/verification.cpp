@@ -36,6 +36,7 @@ nb::object to_args(nb::handle example, const Example& given, const Example& vari
     }
     auto* const start = static_cast<std::byte*>(array.owner.get());
     std::vector<std::int64_t> strides;
+    strides.reserve(array.axes.size());
     for (const Shape::Axis& axis : array.axes) strides.push_back(axis.stride * array.element.bytes);
     const std::span<std::byte> storage(start, std::to_address(array.footprint().end()));
     layouts.append(nb::make_tuple(to_block(storage, array.owner, array.memory, device),
