@@ -110,7 +110,9 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
 
 Outcome ArrayRunner::explained(const Job& job, const Case& chosen, const Outcome& outcome) {
   if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
-  if (check(job, chosen).verdict == Verdict::passed) {
+  if (const Outcome again = check(job, chosen); again.verdict == Verdict::passed) {
+    // An error that varies around its tolerance passes now and then.
+    if (again.rows.front().error_share > 0.5) return outcome;
     // Any other cause may have been seen on a later call.
     if (outcome.cause == Cause::wrong_value) return blamed_on(Cause::first_call, outcome);
     return {
