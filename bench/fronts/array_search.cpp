@@ -366,7 +366,13 @@ Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
   }
   const std::set<std::string> left_open =
       variations_.outputs_left_open(open, plain(variation.pass));
-  if (left_open.empty() || fails_on(*variations_.open(variation, left_open))) return failure;
+  if (left_open.empty()) return failure;
+  try {
+    if (fails_on(*variations_.open(variation, left_open))) return failure;
+  } catch (const CaseFailure& reason) {
+    // Such a reference may give another answer each time, and have agreed with itself by luck.
+    return reason.outcome();
+  }
   return {Verdict::unsupported, "the reference has no one answer for it, since indices repeat"};
 }
 

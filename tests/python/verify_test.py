@@ -231,6 +231,25 @@ def test_a_right_variant_raises_no_alarm(name):
     assert len(results.rows) > 5, results
 
 
+def test_a_scatter_that_is_only_sometimes_unstable_raises_no_alarm():
+    """On a GPU, two runs of such a reference may agree by luck."""
+    dice = np.random.default_rng(0)
+    has_met_repeats = False
+
+    def variant(values, bins):
+        nonlocal has_met_repeats
+        has_met_repeats |= len(set(bins)) < len(bins)
+        return last_first(values, bins)
+
+    def reference(values, bins):
+        order = dice.permutation(len(bins)) if has_met_repeats else np.arange(len(bins))
+        return store_at(values[order], bins[order])
+
+    inputs = (normal(100), DISTINCT)
+    warpgauge.verify({"right": variant}, inputs, reference, stress="integers").assert_passed()
+    assert has_met_repeats
+
+
 def test_a_refusal_is_listed_as_a_limit_and_does_not_pass():
     def even_only(x):
         if x.shape[1] % 2:
