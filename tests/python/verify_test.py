@@ -234,20 +234,19 @@ def test_a_right_variant_raises_no_alarm(name):
 def test_a_scatter_that_is_only_sometimes_unstable_raises_no_alarm():
     """On a GPU, two runs of such a reference may agree by luck."""
     dice = np.random.default_rng(0)
-    has_met_repeats = False
-
-    def variant(values, bins):
-        nonlocal has_met_repeats
-        has_met_repeats |= len(set(bins)) < len(bins)
-        return last_first(values, bins)
+    example = normal(100)
+    is_unstable = False
 
     def reference(values, bins):
-        order = dice.permutation(len(bins)) if has_met_repeats else np.arange(len(bins))
+        nonlocal is_unstable
+        # The items come in reverse only once a variant has differed.
+        is_unstable |= np.array_equal(values, example[::-1])
+        order = dice.permutation(len(bins)) if is_unstable else np.arange(len(bins))
         return store_at(values[order], bins[order])
 
-    inputs = (normal(100), DISTINCT)
-    warpgauge.verify({"right": variant}, inputs, reference, stress="integers").assert_passed()
-    assert has_met_repeats
+    variants = {"right": last_first}
+    warpgauge.verify(variants, (example, DISTINCT), reference, stress="integers").assert_passed()
+    assert is_unstable
 
 
 def test_a_refusal_is_listed_as_a_limit_and_does_not_pass():
