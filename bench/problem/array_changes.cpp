@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "problem/allowance.hpp"
-#include "problem/changes.hpp"
+#include "problem/array_choices.hpp"
 #include "problem/hard_draws.hpp"
 #include "problem/layouts.hpp"
 #include "problem/scans.hpp"
@@ -15,120 +14,6 @@
 
 namespace warpgauge::bench {
 namespace {
-
-using Roles = std::span<const Role>;
-using Choices = std::vector<Positions>;
-
-// Which arrays change.
-
-Positions where(const Arrays& arrays, const std::function<bool(std::size_t)>& holds) {
-  Positions found;
-  for (std::size_t i = 0; i < arrays.size(); ++i) {
-    if (arrays[i].size() > 1 && arrays[i].element.as_real != nullptr && holds(i))
-      found.push_back(i);
-  }
-  return found;
-}
-
-Choices unless_empty(Choices choices) {
-  std::erase(choices, Positions{});
-  return choices;
-}
-
-/// The data, as against weights and tables: the first array of unstructured fractions with the most
-/// dimensions, and the others of its shape.
-Positions data_among(const Arrays& arrays, Roles roles) {
-  Arrays fractions;
-  std::ranges::copy_if(arrays, std::back_inserter(fractions), holds_fractions);
-  Positions plain = where(arrays, [&](std::size_t i) {
-    return roles[i] != Role::output && holds_fractions(arrays[i]) &&
-           may_repeat_values(arrays[i], arrays) && !bounds_another(arrays[i], fractions);
-  });
-  if (plain.empty()) return plain;
-  const Array& first =
-      arrays[std::ranges::max(plain, {}, [&](auto i) { return rank_of(arrays[i]); })];
-  std::erase_if(plain, [&](std::size_t i) { return !same_shapes({first}, {arrays[i]}); });
-  return plain;
-}
-
-Choices data(const Arrays& arrays, Roles roles) {
-  return unless_empty({data_among(arrays, roles)});
-}
-
-Choices first_data(const Arrays& arrays, Roles roles) {
-  const Positions all = data_among(arrays, roles);
-  return all.empty() ? Choices{} : Choices{{all.front()}};
-}
-
-/// Data of one sign may be a variance or a weight, so only the first array ever loses its sign.
-Choices signed_data(const Arrays& arrays, Roles roles) {
-  Positions all = data_among(arrays, roles);
-  const Positions before = all;
-  std::erase_if(all, [&](auto i) { return i != before.front() && !has_both_signs(arrays[i]); });
-  return unless_empty({all});
-}
-
-Choices unsigned_data(const Arrays& arrays, Roles roles) {
-  const Choices first = first_data(arrays, roles);
-  return first.empty() || has_both_signs(arrays[first[0][0]]) ? Choices{} : first;
-}
-
-Choices zeros_and_ones(const Arrays& arrays, Roles roles) {
-  return unless_empty({where(arrays, [&](std::size_t i) {
-    const ValueRange range = finite_range(arrays[i]);
-    return roles[i] == Role::input && arrays[i].element.is_floating() && is_finite(arrays[i]) &&
-           range.low == range.high && (range.low == 0 || range.low == 1);
-  })});
-}
-
-Choices integers(const Arrays& arrays, Roles roles) {
-  return unless_empty({where(arrays, [&](std::size_t i) {
-    const Array& array = arrays[i];
-    const bool is_tree = array.axes.size() == 1 && !is_sorted(array) && points_one_way(array);
-    return roles[i] == Role::input && !array.element.is_floating() && !is_tree &&
-           !has_special_matrices(array);
-  })});
-}
-
-/// The first array alone, since two that are laid out alike can hide a bug. Then all the others.
-template <std::size_t LeastRank>
-Choices first_and_rest(const Arrays& arrays, Roles /*roles*/) {
-  const Positions all = where(arrays, [&](auto i) { return rank_of(arrays[i]) >= LeastRank; });
-  if (all.empty()) return {};
-  return unless_empty({{all.front()}, {all.begin() + 1, all.end()}});
-}
-
-Choices unsorted_integers(const Arrays& arrays, Roles roles) {
-  Choices choices = integers(arrays, roles);
-  for (Positions& choice : choices) {
-    std::erase_if(choice, [&](std::size_t i) {
-      return holds_offsets(arrays[i], arrays) || holds_lengths_of(arrays[i], arrays);
-    });
-  }
-  return unless_empty(choices);
-}
-
-Choices masks(const Arrays& arrays, Roles roles) {
-  Choices choices = integers(arrays, roles);
-  for (Positions& choice : choices) {
-    std::erase_if(choice, [&](std::size_t i) {
-      const ValueRange range = finite_range(arrays[i]);
-      return range.low < 0 || range.high > 1;
-    });
-  }
-  return unless_empty(choices);
-}
-
-/// A view such as `x[1:]` is contiguous, but only off a boundary if its rows are.
-Choices with_short_rows(const Arrays& arrays, Roles /*roles*/) {
-  return unless_empty({where(arrays, [&](std::size_t i) { return rank_of(arrays[i]) == 1; })});
-}
-
-Choices broadcastable(const Arrays& arrays, Roles roles) {
-  Positions all = data_among(arrays, roles);
-  std::erase_if(all, [&](std::size_t i) { return roles[i] != Role::input; });
-  return all.empty() ? Choices{} : Choices{{all.back()}};
-}
 
 // What becomes of their values.
 
@@ -203,7 +88,7 @@ Array planted(const ChangeSite& site, double value, const auto& is_place) {
     if (!std::isfinite(value) && array.element.bytes == 1) {
       throw Unsupported("float8 need not have such a value");
     }
-    const std::int64_t columns = array.axes.empty() ? 1 : array.axes.back().extent;
+    const std::int64_t columns = columns_of(array);
     parallel_for(array.size(), [&](std::int64_t i) {
       if (is_place(i / columns, i % columns, columns)) array.element.set_real(array.at(i), value);
     });
@@ -287,7 +172,7 @@ Array with_empty_row(const ChangeSite& site) {
 template <int Masking>
 Array with_masked_start(const ChangeSite& site) {
   return edited(site, [](const Array& array) {
-    const std::int64_t columns = array.axes.empty() ? 1 : array.axes.back().extent;
+    const std::int64_t columns = columns_of(array);
     for (std::int64_t i = 0; i < columns; ++i)
       array.set_exact(i, i + 1 < columns ? Masking : 1 - Masking);
   });
@@ -312,41 +197,48 @@ constexpr bool unique = true;
 constexpr bool may_fault = true;
 
 constexpr auto changes = std::to_array<ArrayChange>({
-    {"signed", "signs", Cause::sign, Demand::right, unsigned_data, two_sided, unique},
-    {"positive", "signs", Cause::sign, Demand::right, signed_data, one_sided<1>, unique},
-    {"negative", "signs", Cause::sign, Demand::right, signed_data, one_sided<-1>, unique},
-    {"tiny", "tiny", Cause::tiny_values, Demand::right_reals, data, scaled<-7>, unique},
-    {"tinier", "tiny", Cause::tiny_values, Demand::right_reals, data, scaled<-20>},
-    {"zero-row", "tiny", Cause::tiny_values, Demand::right_reals, first_data, with_zero_row},
-    {"mixed", "constants", Cause::ignored_array, Demand::right, zeros_and_ones, mixed},
-    {"tied", "ties", Cause::ties, Demand::right, data, tied},
-    {"large", "magnitude", Cause::overflow, Demand::finite, data, scaled<10>, unique},
-    {"larger", "magnitude", Cause::overflow, Demand::finite, first_data, scaled<13>},
-    {"far-above", "magnitude", Cause::overflow, Demand::finite, first_data, shifted<1000>},
-    {"far-below", "magnitude", Cause::overflow, Demand::finite, first_data, shifted<-1000>},
-    {"masked-runs", "masks", Cause::masked_values, Demand::right_reals, first_data,
+    {"signed", "signs", Cause::sign, Demand::right, choose::unsigned_data, two_sided, unique},
+    {"positive", "signs", Cause::sign, Demand::right, choose::signed_data, one_sided<1>, unique},
+    {"negative", "signs", Cause::sign, Demand::right, choose::signed_data, one_sided<-1>, unique},
+    {"tiny", "tiny", Cause::tiny_values, Demand::right_reals, choose::data, scaled<-7>, unique},
+    {"tinier", "tiny", Cause::tiny_values, Demand::right_reals, choose::data, scaled<-20>},
+    {"zero-row", "tiny", Cause::tiny_values, Demand::right_reals, choose::first_data,
+     with_zero_row},
+    {"mixed", "constants", Cause::ignored_array, Demand::right, choose::zeros_and_ones, mixed},
+    {"tied", "ties", Cause::ties, Demand::right, choose::data, tied},
+    {"large", "magnitude", Cause::overflow, Demand::finite, choose::data, scaled<10>, unique},
+    {"larger", "magnitude", Cause::overflow, Demand::finite, choose::first_data, scaled<13>},
+    {"far-above", "magnitude", Cause::overflow, Demand::finite, choose::first_data, shifted<1000>},
+    {"far-below", "magnitude", Cause::overflow, Demand::finite, choose::first_data, shifted<-1000>},
+    {"masked-runs", "masks", Cause::masked_values, Demand::right_reals, choose::first_data,
      with_masked_runs},
-    {"masked-row", "masks", Cause::masked_values, Demand::right_reals, first_data, with_masked_row},
-    {"nan", "nan", Cause::lost_nan, Demand::nans, data, with_nans},
-    {"repeated", "integers", Cause::repeated_integers, Demand::right, integers, repeated, unique},
-    {"skewed", "integers", Cause::repeated_integers, Demand::right, integers, skewed, unique},
-    {"empty-row", "integers", Cause::empty_part, Demand::finite, unsorted_integers, with_empty_row},
-    {"false-start", "integers", Cause::masked_values, Demand::finite, masks, with_masked_start<0>},
-    {"true-start", "integers", Cause::masked_values, Demand::finite, masks, with_masked_start<1>},
+    {"masked-row", "masks", Cause::masked_values, Demand::right_reals, choose::first_data,
+     with_masked_row},
+    {"nan", "nan", Cause::lost_nan, Demand::nans, choose::data, with_nans},
+    {"repeated", "integers", Cause::repeated_integers, Demand::right, choose::integers, repeated,
+     unique},
+    {"skewed", "integers", Cause::repeated_integers, Demand::right, choose::integers, skewed,
+     unique},
+    {"empty-row", "integers", Cause::empty_part, Demand::finite, choose::unsorted_integers,
+     with_empty_row},
+    {"false-start", "integers", Cause::masked_values, Demand::finite, choose::masks,
+     with_masked_start<0>},
+    {"true-start", "integers", Cause::masked_values, Demand::finite, choose::masks,
+     with_masked_start<1>},
     {"other-scalar", "constants", Cause::ignored_scalar, Demand::right, nullptr, nullptr, unique,
      !may_fault, other_scalar},
-    {"sliced", "layouts", Cause::strides, Demand::right, first_and_rest<2>, sliced, unique},
-    {"transposed", "layouts", Cause::strides, Demand::right, first_and_rest<2>,
+    {"sliced", "layouts", Cause::strides, Demand::right, choose::first_and_rest<2>, sliced, unique},
+    {"transposed", "layouts", Cause::strides, Demand::right, choose::first_and_rest<2>,
      laid_out<transposed>, unique},
-    {"permuted", "layouts", Cause::strides, Demand::right, first_and_rest<3>, laid_out<permuted>,
-     unique},
-    {"stepped", "layouts", Cause::strides, Demand::right, first_and_rest<1>, laid_out<stepped>,
-     unique},
-    {"offset", "layouts", Cause::storage_offset, Demand::right, first_and_rest<1>,
+    {"permuted", "layouts", Cause::strides, Demand::right, choose::first_and_rest<3>,
+     laid_out<permuted>, unique},
+    {"stepped", "layouts", Cause::strides, Demand::right, choose::first_and_rest<1>,
+     laid_out<stepped>, unique},
+    {"offset", "layouts", Cause::storage_offset, Demand::right, choose::first_and_rest<1>,
      laid_out<starting_late>},
-    {"broadcast", "layouts", Cause::strides, Demand::right, broadcastable, laid_out<broadcast>,
-     !unique, may_fault},
-    {"misaligned", "layouts", Cause::misaligned, Demand::right, with_short_rows,
+    {"broadcast", "layouts", Cause::strides, Demand::right, choose::broadcastable,
+     laid_out<broadcast>, !unique, may_fault},
+    {"misaligned", "layouts", Cause::misaligned, Demand::right, choose::with_short_rows,
      laid_out<misaligned>, unique, may_fault},
 });
 

@@ -23,9 +23,4 @@ std::string range_name(const core::CaseId& id) {
   return fmt::format("{}.{}.{}", id.workload, id.variant, id.path);
 }
 
-std::string subject_of(const core::CaseId& id) {
-  const std::string tuning = id.tuning.empty() ? "" : " " + core::to_text(id.tuning);
-  return fmt::format("{} {}{} on {}", id.workload, id.variant, tuning, id.path);
-}
-
 }  // namespace warpgauge::bench

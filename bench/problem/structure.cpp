@@ -23,10 +23,6 @@ Array sample_of(const Array& array, std::int64_t first = 0) {
   return on_host(array.part({first, std::min(enough_to_tell, array.size() - first)}));
 }
 
-std::int64_t columns_of(const Array& array) {
-  return array.axes.empty() ? 1 : array.axes.back().extent;
-}
-
 /// Compares elements with those `distance` further on, within each run of `length` elements.
 bool has_trend(const Array& array, std::int64_t distance, std::int64_t length) {
   if (distance >= array.size()) return false;
@@ -88,6 +84,10 @@ bool is_grouped(const Array& array) {
 std::int64_t rows_of(const Array& array) {
   const auto axis = std::ranges::find_if(array.axes, [](auto each) { return each.extent > 1; });
   return axis == array.axes.end() ? 1 : axis->extent;
+}
+
+std::int64_t columns_of(const Array& array) {
+  return array.axes.empty() ? 1 : array.axes.back().extent;
 }
 
 bool has_both_signs(const Array& array) {

@@ -10,6 +10,8 @@ namespace warpgauge::bench {
 
 /// The extent of the first dimension that has more than one index, or 1.
 std::int64_t rows_of(const Array& array);
+/// The extent of the last dimension, or 1.
+std::int64_t columns_of(const Array& array);
 
 bool has_both_signs(const Array& array);
 

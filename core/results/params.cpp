@@ -26,6 +26,11 @@ const Value* find(const Params& params, std::string_view name) {
   return nullptr;
 }
 
+std::string subject_of(const CaseId& id) {
+  const std::string tuning = id.tuning.empty() ? "" : " " + to_text(id.tuning);
+  return fmt::format("{} {}{} on {}", id.workload, id.variant, tuning, id.path);
+}
+
 std::string CaseId::name() const {
   std::string text = workload + "/" + variant + "/" + path;
   for (const Params* group : {&params, &tuning, &conditions}) {

@@ -12,11 +12,6 @@
 namespace warpgauge::reports {
 namespace {
 
-std::string subject_of(const core::CaseId& id) {
-  const std::string tuning = id.tuning.empty() ? "" : " " + core::to_text(id.tuning);
-  return fmt::format("{} {}{} on {}", id.workload, id.variant, tuning, id.path);
-}
-
 std::string passes_text(const core::Results& results) {
   struct Totals {
     int passed = 0;

@@ -103,9 +103,6 @@ void set_launch(Case& chosen, Launch launch);
 /// The NVTX range of a case: "compact.tuned.device".
 std::string range_name(const core::CaseId& id);
 
-/// Names the cases that differ only in their input: "compact tuned on device".
-std::string subject_of(const core::CaseId& id);
-
 /// The cases of one input. They run together, and so share its reference answer.
 struct Job {
   std::string experiment;

@@ -69,6 +69,9 @@ struct CaseId {
   std::string name() const;
 };
 
+/// Names the cases that differ only in their input: "compact tuned on device".
+std::string subject_of(const CaseId& id);
+
 /// Median seconds of each part of a call on a plain host path.
 struct Phases {
   double h2d = 0;
