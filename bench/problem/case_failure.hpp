@@ -29,11 +29,6 @@ struct WrongResult : CaseFailure {
       : CaseFailure(Verdict::wrong, diagnosis, why) {}
 };
 
-/// How the reason starts when a stress of unusual values is skipped because it broke something
-/// else.
-inline constexpr const char* outside_domain =
-    "such inputs seem to be outside the workload's domain, which Verification::domain can state: ";
-
 inline constexpr const char* gpu_is_lost = "an earlier case has left the GPU unusable";
 
 /// The reason to skip what is left of a variant's stresses.

@@ -22,13 +22,18 @@ namespace {
 
 using namespace bench;
 
+constexpr const char* outside_domain =
+    "such inputs seem to be outside the workload's domain, which Verification::domain can state: ";
+
 Outcome run_in_worker(Supervisor& supervisor, const Job& job, const Case& chosen) {
   Outcome outcome = supervisor.run(job, chosen);
   if (!outcome.failed()) return outcome;
   // What the variant keeps on the host may now be out of step with the GPU.
   if (job.stress == Stress::graph) supervisor.retire_worker();
-  // A kernel or a reference may index with its input, so here only a wrong result counts.
-  if (leaves_range(job.stress) && outcome.verdict != Verdict::wrong) {
+  // A kernel or a reference may index with its input, and so rely on the generator's range.
+  const bool has_strayed =
+      outcome.verdict != Verdict::wrong || outcome.cause == Cause::out_of_bounds;
+  if (leaves_range(job.stress) && has_strayed) {
     return {Verdict::unsupported, outside_domain + outcome.message};
   }
   return outcome;

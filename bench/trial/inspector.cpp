@@ -19,12 +19,7 @@ constexpr std::int64_t readback_bytes = 256 << 20;
 
 Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Dataset& data,
                                   Judging judging) {
-  const bool is_extreme = data.demand() == Demand::finite || data.demand() == Demand::nans;
-  if (const auto overrun = path.overrun()) {
-    // A kernel may index with its input, and so rely on the range that the generator has.
-    if (is_extreme) throw Unsupported(outside_domain + *overrun);
-    throw WrongResult(*overrun, Cause::out_of_bounds);
-  }
+  if (const auto overrun = path.overrun()) throw WrongResult(*overrun, Cause::out_of_bounds);
 
   const Arrays& answer = data.answer().outputs();
   latest_.resize(outputs.size());
@@ -44,11 +39,12 @@ Accuracy Inspector::check_outputs(Path& path, const Arrays& outputs, const Datas
     if (data.demand() != Demand::right_reals || output.element.is_floating()) continue;
     judging.slacks[output.name].is_open = true;
   }
-  if (!is_extreme) return data.answer().check(latest_, judging);
   if (data.demand() == Demand::nans) {
     require_nans(data, latest_);
-  } else {
+  } else if (data.demand() == Demand::finite) {
     data.answer().check_finite(latest_, judging);
+  } else {
+    return data.answer().check(latest_, judging);
   }
   return {};
 }

@@ -83,6 +83,19 @@ TEST(Launchers, VerifyVariesSizesValuesAndScalars) {
   EXPECT_THAT(results.text(), HasSubstr("3 failed"));
 }
 
+TEST(Launchers, VerifyFailsAStrayWriteOnValuesThatOnlyHaveToStayFinite) {
+  const auto strays = [](float* y, const float* x, int n) {
+    twice(y, x, n);
+    if (std::any_of(x, x + n, [](float value) { return !(value < 500); })) y[n] = 0;
+  };
+  for (const char* stress : {"magnitude", "nan"}) {
+    const CompareResults results =
+        verify({.on_cpu = true, .stress = std::vector<std::string>{stress}}, {{"strays", strays}},
+               twice, out<float>(60), in<float>(60), 60);
+    EXPECT_THAT(diagnosis_of(results, "strays"), HasSubstr("out of bounds")) << results;
+  }
+}
+
 TEST(Launchers, VerifyKeepsASizeOfWhichAFlatArrayMayBeAMultiple) {
   std::set<int> lengths;
   const auto weigh = [&](float* y, const float* x, const float* weights, int rows, int columns) {

@@ -131,6 +131,19 @@ TEST_F(Stresses, MasksAndNansReachAWorkload) {
   EXPECT_THAT(failure(under("nan", "swallows")), HasSubstr("of its NaNs went missing"));
 }
 
+/// It stands for a kernel that indexes with its input.
+void strays_when_large(Rows::Io<Host> io, const Rows::Params& params, Context<Host>& /*context*/) {
+  Rows::reference(io, params);
+  if (std::abs(io.y[0]) > 100) *io.y.end() = 0;
+}
+
+TEST_F(Stresses, AStrayWriteOutsideTheGeneratorsRangeIsListed) {
+  add_workload<Rows>(registry, "mine").variant("mine", strays_when_large);
+  const core::Results results = verify(under("magnitude", "mine"), options());
+  EXPECT_TRUE(results.failures.empty());
+  EXPECT_THAT(results.skipped.at(0).reason, HasSubstr("outside the workload's domain"));
+}
+
 TEST_F(Stresses, ARightVariantPassesThemAll) {
   add_workload<Rows>(registry, "mine").variant("right", right);
   const core::Results results = verify(under("all", "right"), options());
