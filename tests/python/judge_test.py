@@ -57,8 +57,8 @@ WRONG = {
 }
 
 
-def command_for(folder, candidates, *options):
-    (folder / "problem.py").write_text(PROBLEM)
+def command_for(folder, candidates, *options, problem=PROBLEM):
+    (folder / "problem.py").write_text(problem)
     for name, text in candidates.items():
         (folder / f"{name}.py").write_text(text, encoding="utf-8")
     files = [f"{name}.py" for name in candidates]
@@ -87,6 +87,23 @@ def test_each_candidate_gets_a_verdict_and_only_right_ones_a_time(tmp_path):
     assert "warpgauge.vary(" in (tmp_path / "out/logs/latent.log").read_text()
     for name in ("results.json", "report.html"):
         assert str(tmp_path) not in (tmp_path / "out" / name).read_text()
+
+
+def test_a_reference_that_was_slow_at_first_flatters_no_candidate(tmp_path):
+    pause = 0.02
+    slow_in_first_process = f"""
+import pathlib, time
+if not pathlib.Path("seen").exists():
+    pathlib.Path("seen").touch()
+    plain = Model.forward
+    Model.forward = lambda self, x: time.sleep({pause}) or plain(self, x)
+"""
+    problem = PROBLEM + slow_in_first_process
+    done = run(command_for(tmp_path, {"mine": RIGHT}, problem=problem), tmp_path)
+    assert done.returncode == 0, done.stderr
+    reference, mine = warpgauge.Results.load(tmp_path / "results").rows
+    assert (reference["variant"], mine["variant"]) == ("reference", "mine")
+    assert reference["median_seconds"] < pause
 
 
 def test_a_hang_costs_one_row(tmp_path):

@@ -70,7 +70,9 @@ class _Judging:
         fitting, self.notes, results, _ = answer
         if not results:
             raise ValueError(f"the model of {reference.problem} fails against itself:\n{results}")
-        self.results: Results = results
+        self._baseline: Results = results
+        self._timed: list[Results] = []
+        self._failed: list[tuple[Task, Verdict]] = []
         self._jobs = options.jobs or min(fitting, _MOST_JOBS, len(os.sched_getaffinity(0)))
         # A large problem takes long to check, whatever the candidate.
         self._seconds = options.timeout + time.monotonic() - start
@@ -83,9 +85,23 @@ class _Judging:
             if isinstance(answer, Verdict):
                 line = self._fail(task, answer)
             else:
-                self.results += answer[0]
+                self._timed += answer
                 line = _line_on_time(answer[0])
             print(f"[timed {number}/{len(right)}] {task.name}: {line}", file=sys.stderr)
+        if right:
+            self._time_reference_again()
+
+    def results(self) -> Results:
+        results = sum(self._timed, self._baseline)
+        for task, verdict in self._failed:
+            _native.add_failure(results, task.name, *verdict, _command_for(task))
+        return results
+
+    def _time_reference_again(self) -> None:
+        """The faster time stands. One from a busy moment would flatter every candidate."""
+        answer = self._workers.run(self._reference, ["timed"], self._seconds)
+        if not isinstance(answer, Verdict) and answer[0]:
+            self._baseline = min(self._baseline, answer[0], key=_seconds_in)
 
     def _verified(self, tasks: list[Task]) -> list[Task]:
         seconds = self._seconds + self._reference.options["budget"]
@@ -128,13 +144,17 @@ class _Judging:
         return None
 
     def _fail(self, task: Task, verdict: Verdict) -> str:
-        _native.add_failure(self.results, task.name, *verdict, _command_for(task))
+        self._failed.append((task, verdict))
         return f"FAILED ({verdict.cause or verdict.status})"
+
+
+def _seconds_in(results: Results) -> float:
+    return float(results.rows[0]["median_seconds"])
 
 
 def _line_on_time(results: Results) -> str:
     if results.rows:
-        return f"{results.rows[0]['median_seconds'] * 1e6:.1f} us"
+        return f"{_seconds_in(results) * 1e6:.1f} us"
     return f"FAILED ({results.failures[0]['cause']})" if results.failures else "skipped"
 
 
@@ -160,12 +180,13 @@ def judge(options: argparse.Namespace) -> int:
         plan = _digest_of(
             options.problem, options.candidates, for_verify | {"largest": options.largest}
         )
+        results = judging.results()
         _native.describe_run(
-            judging.results, _command_for(reference), plan, judging.notes, options.shard, is_partial
+            results, _command_for(reference), plan, judging.notes, options.shard, is_partial
         )
-        judging.results.save(options.out)
-    print(judging.results)
+        results.save(options.out)
+    print(results)
     print(f"Wrote results.json, the reports and each candidate's log in {options.out}")
     if is_partial:
         return 130
-    return 1 if judging.results.failures else 0
+    return 1 if results.failures else 0
