@@ -6,58 +6,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "fronts/array_huge.hpp"
 #include "gpu/stopwatch.hpp"
 #include "problem/case_failure.hpp"
 #include "problem/cause.hpp"
 
 namespace warpgauge::bench {
-namespace {
-
-constexpr double most_seconds_to_shrink = 5;
-
-Stress stress_of(const Variation& variation) {
-  if (variation.stress == "graph") return Stress::graph;
-  return variation.stress == "races" ? Stress::races : Stress::none;
-}
-
-/// An exception is no wrong result: the variant has said what it does not take.
-Outcome as_limit_if_refused(Outcome outcome) {
-  if (outcome.cause != Cause::exception) return outcome;
-  return {Verdict::unsupported, "it refuses this input: " + outcome.message};
-}
-
-/// Such as "at shapes (3, 5), (5), with the change 'transposed' to argument 1".
-std::string described(const Variation& variation, const Example& example) {
-  std::vector<std::string> shapes;
-  for (const Array& array : example.arrays)
-    shapes.push_back(fmt::format("({})", fmt::join(array.extents(), ", ")));
-  std::string text =
-      fmt::format("at shape{} {}", shapes.size() == 1 ? "" : "s", fmt::join(shapes, ", "));
-  if (variation.pass == Pass::backward_with_gaps)
-    return text + ", with gaps in the upstream gradient";
-  if (variation.change == nullptr) return text;
-  if (variation.change->make_scalar != nullptr) {
-    return fmt::format("{}, with {} for a scalar", text, example.scalars[variation.arrays.front()]);
-  }
-  std::vector<std::string> names;
-  for (const std::size_t position : variation.arrays)
-    names.push_back(example.arrays[position].name);
-  return fmt::format("{}, with the change '{}' to {}", text, variation.change->name,
-                     fmt::join(names, " and "));
-}
-
-std::int64_t extent_in(const Sizes& sizes, const SizeGroup& size) {
-  return sizes.contains(size.name) ? sizes.at(size.name) : size.extent;
-}
-
-Sizes with_extent(Sizes sizes, const SizeGroup& size, std::int64_t extent) {
-  sizes[size.name] = extent;
-  if (extent == size.extent) sizes.erase(size.name);
-  return sizes;
-}
-
-}  // namespace
 
 std::vector<std::string> array_stresses() {
   std::vector<std::string> names{"gradients", "stream", "graph", "races", "shapes", "thin", "huge"};
@@ -75,18 +28,16 @@ VariantSearch::VariantSearch(Variations& variations, const ArrayComparison& comp
       verification_(verification),
       variant_(std::move(variant)),
       results_(results),
+      attempts_(variations, comparison, variant_.name, verification.stress.has_value()),
       pass_(variations.source().pass) {}
 
-// What is tried. Variations that keep the shape come first, since they compile nothing new.
-
 void VariantSearch::check_example(OpenVariation& example) {
-  example_params_ = params_of(example.contest.task);
-  Attempt first{{.pass = pass_}, case_of({}, example_params_), {}};
-  first.outcome = check(example, first, true);
+  const Attempt first = attempts_.on_example(example);
   record(first);
   is_over_ = first.outcome.verdict != Verdict::passed;
 }
 
+/// Variations that keep the shape come first, since they compile nothing new.
 void VariantSearch::vary() {
   choose_base();
   vary_gradients();
@@ -124,7 +75,7 @@ void VariantSearch::guarded(void (VariantSearch::*steps)()) try {
   throw;
 } catch (const std::exception& trouble) {
   if (!std::exchange(is_over_, true))
-    results_.failures.push_back(unchecked(case_of({}, example_params_).id, trouble));
+    results_.failures.push_back(unchecked(attempts_.id_for({}), trouble));
 }
 
 void VariantSearch::choose_base() {
@@ -134,12 +85,15 @@ void VariantSearch::choose_base() {
 }
 
 void VariantSearch::vary_gradients() {
-  const Variation gradients{"gradients", Cause::wrong_gradient, base_, nullptr, {}, Pass::backward};
-  if (pass_ == Pass::forward && variations_.source().has_gradients && passes(gradients)) {
+  const auto with = [&](std::string_view stress, Cause cause, Pass pass) {
+    return passes(
+        {.stress = stress, .cause = cause, .sizes = base_, .pass = pass, .varied = Varied::pass});
+  };
+  if (pass_ == Pass::forward && variations_.source().has_gradients &&
+      with("gradients", Cause::wrong_gradient, Pass::backward)) {
     pass_ = Pass::backward;
   }
-  if (pass_ == Pass::backward)
-    passes({"layouts", Cause::strides, base_, nullptr, {}, Pass::backward_with_gaps});
+  if (pass_ == Pass::backward) with("layouts", Cause::strides, Pass::backward_with_gaps);
 }
 
 void VariantSearch::vary_arrays(bool may_fault) {
@@ -156,7 +110,11 @@ void VariantSearch::vary_arrays(bool may_fault) {
 void VariantSearch::vary_state() {
   if (!variations_.is_on_gpu()) return;
   const auto with = [&](std::string_view stress, Cause cause) {
-    return passes({stress, cause, base_, nullptr, {}, variations_.source().pass});
+    passes({.stress = stress,
+            .cause = cause,
+            .sizes = base_,
+            .pass = variations_.source().pass,
+            .varied = Varied::state});
   };
   with("races", Cause::race);
   const auto on_own_stream = [&] {
@@ -238,30 +196,7 @@ void VariantSearch::misalign_ragged_rows() {
 }
 
 void VariantSearch::go_past_32_bits() {
-  const Variation tile{"huge", Cause::index_overflow, base_};
-  Attempt huge{tile, case_of(tile, example_params_), {}};
-  try {
-    const std::unique_ptr<OpenVariation> open = variations_.open(tile);
-    huge.chosen = case_of(tile, params_of(open->contest.task));
-    huge.input = "on many repeats of the arrays " + described(tile, open->specimen.example);
-    const auto repeats_along = [&](const SizeGroup& size) {
-      const std::size_t place = size.name.find('@');
-      const std::int64_t extent = extent_in(base_, size);
-      const std::string suffix = place == std::string::npos ? "" : size.name.substr(place);
-      return size.may_grow &&
-             check_past_32_bits(variations_, *open, {std::to_string(extent) + suffix, extent},
-                                variant_.name, comparison_);
-    };
-    if (std::ranges::none_of(variations_.free_sizes(), repeats_along)) {
-      throw Unsupported(
-          "the reference's answer repeats along no size, so there is none to hold it to");
-    }
-    huge.outcome.rows = {{.id = huge.chosen.id, .checked_runs = 1}};
-  } catch (...) {
-    huge.outcome = as_limit_if_refused(
-        with_lasting_fault(current_failure({}).outcome(), variations_.session()));
-  }
-  record(huge);
+  record(attempts_.past_32_bits(base_));
   Framework* const framework = variations_.framework();
   if (framework != nullptr && !lasting_fault(variations_.session())) framework->release_cache();
 }
@@ -280,12 +215,6 @@ Variation VariantSearch::at_sizes(Variation variation, std::string_view change) 
   if (changed.cause != Cause::masked_values) changed.cause = variation.cause;
   return changed;
 }
-
-Variation VariantSearch::plain(Pass pass) const {
-  return {.cause = Cause::other_size, .sizes = base_, .pass = pass};
-}
-
-// How each is tried.
 
 bool VariantSearch::wants(std::string_view stress) const {
   return std::ranges::count(verification_.skip, stress) == 0 &&
@@ -308,123 +237,16 @@ bool VariantSearch::may_run(std::string_view stress) {
 bool VariantSearch::passes(const Variation& variation, const std::string& own_size) {
   if (!may_run(variation.stress)) return false;
   const Stopwatch watch;
-  Attempt tried = attempt(variation, true);
+  Attempt tried = attempts_.on(variation, base_);
+  latest_largest_step_ = tried.largest_step;
   seconds_spent_ += watch.seconds();
   const Outcome& outcome = tried.outcome;
-  const bool is_about_state =
-      variation.cause == Cause::fixed_stream || stress_of(variation) != Stress::none;
-  if (outcome.verdict == Verdict::wrong && !is_condition(outcome.cause) && !is_about_state &&
-      wants("shapes")) {
-    tried = shrunk(tried, own_size);
+  if (outcome.verdict == Verdict::wrong && !is_condition(outcome.cause) &&
+      variation.varied != Varied::state && wants("shapes")) {
+    tried = attempts_.shrunk(tried, base_, own_size);
   }
   record(tried);
   return tried.outcome.verdict == Verdict::passed;
-}
-
-VariantSearch::Attempt VariantSearch::attempt(const Variation& variation, bool explains) {
-  Attempt tried{variation, case_of(variation, example_params_), {}};
-  try {
-    const std::unique_ptr<OpenVariation> open = variations_.open(variation);
-    latest_largest_step_ = open->largest_step;
-    tried.chosen = case_of(variation, params_of(open->contest.task));
-    tried.input = described(variation, open->specimen.example);
-    tried.outcome = as_limit_if_refused(check(*open, tried, explains));
-    if (tried.outcome.failed()) tried.outcome = unless_excused(tried.outcome, *open, tried);
-  } catch (const CaseFailure& reason) {
-    if (!tried.outcome.failed()) tried.outcome = reason.outcome();
-  }
-  return tried;
-}
-
-Outcome VariantSearch::check(OpenVariation& open, const Attempt& attempt, bool explains) {
-  const Job job{.experiment = comparison_.name, .stress = stress_of(attempt.variation)};
-  const Outcome outcome =
-      with_lasting_fault(open.runner->check(job, attempt.chosen), variations_.session());
-  return explains ? open.runner->explained(job, attempt.chosen, outcome) : outcome;
-}
-
-Outcome VariantSearch::unless_excused(Outcome failure, OpenVariation& open,
-                                      const Attempt& attempt) {
-  const Variation& variation = attempt.variation;
-  const bool is_asked_for = verification_.stress.has_value();
-  if (failure.cause == Cause::not_capturable && !is_asked_for)
-    return {Verdict::unsupported, failure.message};
-  if (failure.verdict != Verdict::wrong || !open.contest.is_brief) return failure;
-
-  const auto fails_on = [&](OpenVariation& other) { return check(other, attempt, false).failed(); };
-  // A check of a random output, which was written for the example, may fail a small one by chance.
-  constexpr int failures_needed = 8;
-  for (int again = 1; open.contest.task.check && again < failures_needed; ++again) {
-    if (!fails_on(open))
-      return {Verdict::unsupported, "your check failed it on some calls and not on others"};
-  }
-  if (variations_.may_break_a_relation(variation, plain(variation.pass), fails_on)) {
-    return {
-        Verdict::unsupported,
-        "it differs from the reference, but that ignores one of the arguments, which may have to "
-        "follow from the others, as a saved mean does"};
-  }
-  const std::set<std::string> left_open =
-      variations_.outputs_left_open(open, plain(variation.pass));
-  if (left_open.empty()) return failure;
-  try {
-    if (fails_on(*variations_.open(variation, left_open))) return failure;
-  } catch (const CaseFailure& reason) {
-    // Such a reference may give another answer each time, and have agreed with itself by luck.
-    return reason.outcome();
-  }
-  return {Verdict::unsupported, "the reference has no one answer for it, since indices repeat"};
-}
-
-VariantSearch::Attempt VariantSearch::shrunk(Attempt failing, const std::string& own_size) {
-  const Stopwatch watch;
-  for (const SizeGroup& size : variations_.free_sizes()) {
-    if (size.name == own_size && failing.variation.stress == "thin") continue;
-    for (const std::int64_t extent : {1, 3, 17, 65, 257, 1025}) {
-      if (extent >= extent_in(failing.variation.sizes, size)) break;
-      if (watch.seconds() > most_seconds_to_shrink) return failing;
-      Variation smaller = failing.variation;
-      smaller.sizes = with_extent(smaller.sizes, size, extent);
-      // Without what it is about, it must pass, or else this is another bug.
-      Variation control = plain(std::min(smaller.pass, Pass::backward));
-      if (smaller.cause == Cause::wrong_gradient) control.pass = Pass::forward;
-      control.sizes = smaller.sizes;
-      control.sizes.erase(own_size);
-      if (base_.contains(own_size)) control.sizes[own_size] = base_.at(own_size);
-      const bool needs_control =
-          size.name != own_size && (smaller.stress != "shapes" || !own_size.empty());
-      if (needs_control && attempt(control, false).outcome.verdict != Verdict::passed) continue;
-      Attempt tried = attempt(smaller, false);
-      if (tried.outcome.verdict != Verdict::wrong || tried.outcome.cause != failing.outcome.cause)
-        continue;
-      failing = std::move(tried);
-      break;
-    }
-  }
-  return failing;
-}
-
-Case VariantSearch::case_of(const Variation& variation, const core::Params& params) const {
-  Case chosen{.id = {.workload = comparison_.name,
-                     .variant = variant_.name,
-                     .path = std::string(
-                         (variations_.is_on_gpu() ? core::device_path : core::cpu_path).name),
-                     .params = params,
-                     .input = variations_.source().name}};
-  core::Params& conditions = chosen.id.conditions;
-  conditions.emplace_back("stress",
-                          std::string(variation.stress.empty() ? "none" : variation.stress));
-  if (variation.change != nullptr) {
-    conditions.emplace_back("change", std::string(variation.change->name));
-    conditions.emplace_back("arrays", fmt::to_string(fmt::join(variation.arrays, ",")));
-  }
-  if (variation.pass == Pass::backward_with_gaps)
-    conditions.emplace_back("change", "stepped-upstream");
-  std::vector<std::string> sizes;
-  for (const auto& [name, extent] : variation.sizes)
-    sizes.push_back(fmt::format("{}={}", name, extent));
-  if (!sizes.empty()) conditions.emplace_back("sizes", fmt::to_string(fmt::join(sizes, ",")));
-  return chosen;
 }
 
 void VariantSearch::record(const Attempt& attempt) {
@@ -447,7 +269,7 @@ void VariantSearch::record(const Attempt& attempt) {
 
 void VariantSearch::record_skip(std::string_view stress, const std::string& reason) {
   recorded_.emplace(stress);
-  results_.skipped.push_back({case_of({stress}, example_params_).id, reason});
+  results_.skipped.push_back({attempts_.id_for(stress), reason});
 }
 
 }  // namespace warpgauge::bench

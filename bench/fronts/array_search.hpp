@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fronts/array_variations.hpp"
+#include "fronts/array_attempts.hpp"
 
 namespace warpgauge::bench {
 
@@ -21,13 +21,6 @@ class VariantSearch {
   void guarded(void (VariantSearch::*steps)());
 
  private:
-  struct Attempt {
-    Variation variation;
-    Case chosen;
-    Outcome outcome;
-    std::string input{};  // in words
-  };
-
   void choose_base();
   void vary_gradients();
   void vary_arrays(bool may_fault);
@@ -41,8 +34,6 @@ class VariantSearch {
   Variation with_change(const ArrayChange& change, const Positions& arrays) const;
   /// The base at other sizes. It gets the change of that name too, if that has passed on the base.
   Variation at_sizes(Variation variation, std::string_view change = {}) const;
-  /// The least that differs from the example.
-  Variation plain(Pass pass) const;
 
   bool wants(std::string_view stress) const;
   /// Whether a variation of that kind is to run now. If only the budget is against it, that is
@@ -50,12 +41,6 @@ class VariantSearch {
   bool may_run(std::string_view stress);
   /// Checks and records it, if it may run. `own_size` names the size that it is about.
   bool passes(const Variation& variation, const std::string& own_size = {});
-  Attempt attempt(const Variation& variation, bool explains);
-  Outcome check(OpenVariation& open, const Attempt& attempt, bool explains);
-  /// The failure, or a reason not to count it.
-  Outcome unless_excused(Outcome failure, OpenVariation& open, const Attempt& attempt);
-  Attempt shrunk(Attempt failing, const std::string& own_size);
-  Case case_of(const Variation& variation, const core::Params& params) const;
   void record(const Attempt& attempt);
   void record_skip(std::string_view stress, const std::string& reason);
 
@@ -64,10 +49,10 @@ class VariantSearch {
   const ArrayVerification& verification_;
   ArrayVariant variant_;
   core::Results& results_;
+  Attempts attempts_;
 
   bool is_over_ = false;
   double seconds_spent_ = 0;
-  core::Params example_params_;
   Sizes base_;  // Variations start from these, which are small enough to be quick.
   Pass pass_;
   std::map<std::string_view, Positions> passed_changes_;

@@ -16,12 +16,6 @@ namespace {
 
 constexpr double quick_elements = 1 << 22;
 
-/// The stresses of state leave the arguments alone, and need the checks on fresh input.
-bool changes_arguments(const Variation& variation) {
-  return variation.change != nullptr || variation.cause == Cause::other_size ||
-         variation.cause == Cause::long_dimension || variation.cause == Cause::index_overflow;
-}
-
 /// A tolerance in numbers was chosen for the example, and lives on in the slack. Zero means exact
 /// anywhere.
 void derive_tolerances(ArrayTask& task) {
@@ -29,6 +23,24 @@ void derive_tolerances(ArrayTask& task) {
     const Tolerance given = allowance.tolerance.value_or(Tolerance{});
     if (given.absolute + given.relative + given.ulps > 0) allowance.tolerance.reset();
   }
+}
+
+/// What a pure output holds tells nothing, though an earlier result there may look like a bound on
+/// an input.
+Example with_blank_outputs(Example example, std::span<const Role> roles) {
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    Array& array = example.arrays[i];
+    if (roles[i] == Role::output) array = zeros_like(array, array.element);
+  }
+  return example;
+}
+
+std::vector<Positions> choices_in(const Example& dense, const ArrayChange& change,
+                                  std::span<const Role> roles) {
+  if (change.make_scalar == nullptr) return change.choices(dense.arrays, roles);
+  std::vector<Positions> scalars(dense.scalars.size());
+  for (std::size_t i = 0; i < scalars.size(); ++i) scalars[i] = {i};
+  return scalars;
 }
 
 /// The outputs that change when the items along that axis of that argument come in reverse, with
@@ -114,12 +126,13 @@ std::unique_ptr<OpenVariation> Variations::open_unguarded(const Variation& varia
   if (is_on_gpu_) drain_device();  // Upstream gradients are made on the framework's stream.
   ArrayContest& contest = varied->contest;
   // Gradients are new outputs, so this is their example.
-  const bool is_example = variation.cause == Cause::wrong_gradient;
+  const bool is_example = variation.adds_gradients();
   if (!is_example) {
     derive_tolerances(contest.task);
     contest.demand = variation.change != nullptr ? variation.change->demand : Demand::right;
     contest.slacks = slacks_;
-    contest.is_brief = changes_arguments(variation);
+    // The other variations need the checks on fresh input.
+    contest.is_brief = variation.varied == Varied::arguments;
   }
   for (const std::string& name : open) contest.slacks[name].is_open = true;
   varied->runner = std::make_unique<ArrayRunner>(session_, framework_, comparison_, contest);
@@ -145,7 +158,7 @@ std::unique_ptr<OpenVariation> Variations::open(const Variation& variation,
 }
 
 bool Variations::takes(const Sizes& sizes) try {
-  open({.cause = Cause::other_size, .sizes = sizes});
+  open({.sizes = sizes});
   return true;
 } catch (const CaseFailure&) {
   return false;
@@ -170,7 +183,7 @@ bool Variations::find_if_free(const SizeGroup& size, Sizes& smallest) {
 const std::vector<SizeGroup>& Variations::free_sizes() {
   if (free_sizes_) return *free_sizes_;
   free_sizes_.emplace();
-  const Example& example = source_.given.example;
+  const Example example = with_blank_outputs(source_.given.example, roles_);
   Sizes smallest;
   for (const SizeGroup& size : source_.make ? source_.sizes : sizes_of(example)) {
     if (!size.may_change || std::ranges::count(verification_.fixed, size.extent) > 0) {
@@ -221,14 +234,11 @@ Sizes Variations::made_small(Sizes sizes, const std::string& kept) {
 }
 
 const std::vector<Positions>& Variations::choices_for(const ArrayChange& change) {
-  if (!choices_.contains(&change) && change.make_scalar != nullptr) {
-    std::vector<Positions>& each = choices_[&change];
-    for (std::size_t i = 0; i < source_.given.example.scalars.size(); ++i) each.push_back({i});
-  }
-  if (!choices_.contains(&change)) {
-    Arrays dense = source_.given.example.arrays;
-    for (Array& array : dense) array = densely(array);
-    choices_[&change] = change.choices(dense, roles_);
+  if (choices_.empty()) {
+    Example example = with_blank_outputs(source_.given.example, roles_);
+    for (Array& array : example.arrays) array = densely(array);
+    for (const ArrayChange& each : all_changes())
+      choices_[&each] = choices_in(example, each, roles_);
   }
   return choices_.at(&change);
 }

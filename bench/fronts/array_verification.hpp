@@ -32,6 +32,9 @@ struct ArraySource {
   std::vector<SizeGroup> sizes{};
 };
 
+/// What a variation changes: the arguments, what a call covers, or the conditions that it runs in.
+enum class Varied { arguments, pass, state };
+
 /// How an input differs from the example.
 struct Variation {
   std::string_view stress{};  // empty for the example itself
@@ -40,6 +43,9 @@ struct Variation {
   const ArrayChange* change = nullptr;
   Positions arrays{};  // those that the change is made on
   Pass pass = Pass::forward;
+  Varied varied = Varied::arguments;
+
+  bool adds_gradients() const { return varied == Varied::pass && pass == Pass::backward; }
 };
 
 struct ArrayVerification {

@@ -67,7 +67,7 @@ Arrays arrays_declared(std::span<const DeclaredArray> declared, bool has_gpu) {
       array.data = static_cast<std::byte*>(const_cast<void*>(*each.data));
       if (has_gpu && array.size() > 0) array.memory = memory_at(array.data);
     } else {
-      array = empty_copy(array, array.element);
+      array = zeros_like(array, array.element);
       if (each.role != Role::output) fill_at_random(array, random, each.range);
     }
     arrays.push_back(array);

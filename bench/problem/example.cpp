@@ -187,6 +187,16 @@ void require_known_sizes(const std::vector<Dimension>& dimensions, const Sizes& 
 
 }  // namespace
 
+std::int64_t extent_in(const Sizes& sizes, const SizeGroup& size) {
+  return sizes.contains(size.name) ? sizes.at(size.name) : size.extent;
+}
+
+Sizes with_extent(Sizes sizes, const SizeGroup& size, std::int64_t extent) {
+  sizes[size.name] = extent;
+  if (extent == size.extent) sizes.erase(size.name);
+  return sizes;
+}
+
 std::vector<SizeGroup> sizes_of(const Example& example) {
   std::set<std::int64_t> must_stay;
   std::set<std::int64_t> must_not_grow;

@@ -28,6 +28,10 @@ struct SizeGroup {
 /// New extents, by the names of their sizes.
 using Sizes = std::map<std::string, std::int64_t>;
 
+/// The size's extent among those, which is its own if they leave it out.
+std::int64_t extent_in(const Sizes& sizes, const SizeGroup& size);
+Sizes with_extent(Sizes sizes, const SizeGroup& size, std::int64_t extent);
+
 /// The leading ones come first.
 std::vector<SizeGroup> sizes_of(const Example& example);
 /// The same dimensions, told apart by their place. It is empty if all have the same one.

@@ -367,6 +367,20 @@ def test_work_in_place_is_varied_too():
     assert [(each["variant"], each["cause"]) for each in results.failures] == [("wrong", "strides")]
 
 
+@pytest.mark.parametrize("left", [np.logaddexp(X, 0), softmax(X.T).T.copy()])
+def test_what_an_output_held_before_changes_nothing_that_is_tried(left):
+    def softplus(x, out):
+        np.logaddexp(x, 0, out=out)
+
+    def tried(out):
+        rows = warpgauge.verify(
+            {"right": softplus}, (X, out), softplus, mutates=1, skip="thin"
+        ).rows
+        return [(row["shape"], row.get("change")) for row in rows]
+
+    assert tried(left) == tried(np.full_like(X, math.nan))
+
+
 def test_results_print_pickle_and_save(tmp_path):
     _, wrong, inputs, reference = BUGS["strides"]
     results = warpgauge.verify({"wrong": wrong}, {"small": inputs}, reference)
