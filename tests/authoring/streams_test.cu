@@ -72,6 +72,32 @@ TEST(LaunchersOnGpu, TakeTheCallersDeviceArraysAndAReferenceOnTheGpu) {
   EXPECT_THAT(values, testing::Each(0.75F));
 }
 
+__global__ void add_with_int_index(float* y, const float* x, std::int64_t n) {
+  const auto i = static_cast<int>(thread_item());
+  if (i >= 0 && i < n) y[i] += x[i];
+}
+
+TEST(LaunchersOnGpu, VerifyFindsATailAndAnIndexOf32Bits) {
+  SKIP_WITHOUT_GPU();
+  const auto tail = [](float* y, const float* x, std::int64_t n) {
+    if (n >= 256) add(y, x, n / 256 * 256);
+  };
+  const auto narrow = [](float* y, const float* x, std::int64_t n) {
+    add_with_int_index<<<ceil_div(n, 256), 256>>>(y, x, n);
+  };
+  const CompareResults results =
+      verify({{"default", add}, {"given", add_on}, {"tail", tail}, {"narrow", narrow}}, add_on_cpu,
+             in_out<float>(length), in<float>(length), length);
+  ASSERT_FALSE(results.failures.empty()) << results;
+  EXPECT_EQ(results.failures[0].id.variant, "tail");
+  EXPECT_EQ(results.failures[0].cause, "other-size");
+  if (results.text().find("free memory") != std::string::npos)
+    GTEST_SKIP() << "this GPU has no room for 2^31 elements";
+  ASSERT_EQ(results.failures.size(), 2) << results;
+  EXPECT_EQ(results.failures[1].id.variant, "narrow");
+  EXPECT_EQ(results.failures[1].cause, "index-overflow");
+}
+
 TEST(LaunchersOnGpu, OneThatNeedsLittleOfALargeArrayIsNotPastTheCeiling) {
   SKIP_WITHOUT_GPU();
   constexpr std::int64_t table = 1 << 25;
