@@ -135,6 +135,18 @@ def test_what_a_candidate_refused_is_noted(tmp_path):
     assert any(note.startswith("rigid was not checked on") for note in notes)
 
 
+def test_a_candidate_that_was_short_of_memory_is_verified_again(tmp_path):
+    crowded_at_first = """
+import pathlib
+is_crowded = not pathlib.Path("seen").exists()
+pathlib.Path("seen").touch()
+"""
+    body = "if is_crowded and x.min() < 0: raise MemoryError\n        return x * self.scale"
+    candidates = {"latent": CANDIDATE.format(body) + crowded_at_first, "right": RIGHT}
+    done = run(command_for(tmp_path, candidates, "--stress=signs", "--jobs=2"), tmp_path)
+    assert "[verified 2/2] latent: FAILED (sign)" in done.stderr
+
+
 def test_a_large_problem_gets_a_shorter_batch(tmp_path):
     options = ("--largest", "100", "--stress", "signs")
     assert run(command_for(tmp_path, {"mine": RIGHT}, *options), tmp_path).returncode == 0

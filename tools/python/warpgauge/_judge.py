@@ -7,8 +7,11 @@ import shlex
 import sys
 import time
 from collections import Counter
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from warpgauge import _native
@@ -18,6 +21,8 @@ from warpgauge._setup import require_names
 from warpgauge._workers import Workers
 
 _MOST_JOBS = 8
+
+Answer = list[Results] | Verdict
 
 
 def _require_sound(problem: Path, candidates: list[Path]) -> None:
@@ -104,27 +109,41 @@ class _Judging:
             self._baseline = min(self._baseline, answer[0], key=_seconds_in)
 
     def _verified(self, tasks: list[Task]) -> list[Task]:
-        seconds = self._seconds + self._reference.options["budget"]
         right = []
+        with closing(self._answers_to(tasks)) as answers:
+            for number, (task, answer) in enumerate(answers, 1):
+                verdict = self._verdict_in(answer, task)
+                line = "passed" if verdict is None else self._fail(task, verdict)
+                right += [task] if verdict is None else []
+                print(f"[verified {number}/{len(tasks)}] {task.name}: {line}", file=sys.stderr)
+        return [task for task in tasks if task in right]
+
+    def _answers_to(self, tasks: list[Task]) -> Generator[tuple[Task, Answer], None, None]:
+        """One that was short of memory beside the others is verified again, alone."""
+        seconds = self._seconds + self._reference.options["budget"]
+        verify = partial(self._workers.run, steps=["verified"], seconds=seconds)
+        crowded = []
         with ThreadPoolExecutor(self._jobs) as pool:
             try:
-                futures = {
-                    pool.submit(self._workers.run, task, ["verified"], seconds): task
-                    for task in tasks
-                }
-                for number, future in enumerate(as_completed(futures), 1):
-                    task = futures[future]
-                    verdict = self._verdict_in(future.result(), task)
-                    line = "passed" if verdict is None else self._fail(task, verdict)
-                    right += [task] if verdict is None else []
-                    print(f"[verified {number}/{len(tasks)}] {task.name}: {line}", file=sys.stderr)
+                futures = {pool.submit(verify, task): task for task in tasks}
+                for future in as_completed(futures):
+                    task, answer = futures[future], future.result()
+                    if min(self._jobs, len(tasks)) > 1 and _was_short_of_memory(answer):
+                        crowded.append((task, answer))
+                    else:
+                        yield task, answer
             except BaseException:
                 self._workers.stop()
                 pool.shutdown(cancel_futures=True)
                 raise
-        return [task for task in tasks if task in right]
+        while crowded:
+            task, _ = crowded.pop(0)
+            yield task, (answer := verify(task))
+            if _was_short_of_memory(answer):  # The GPU is simply too small.
+                break
+        yield from crowded
 
-    def _verdict_in(self, answer: list[Results] | Verdict, task: Task) -> Verdict | None:
+    def _verdict_in(self, answer: Answer, task: Task) -> Verdict | None:
         if isinstance(answer, Verdict):
             return answer
         (results,) = answer
@@ -139,13 +158,21 @@ class _Judging:
         limits = [each["message"] for each in results.skipped if each["message"].startswith("it ")]
         if limits:
             self.notes.append(
-                f"{task.name} was not checked on {len(limits)} variations. On one, {limits[0]}"
+                f"{task.name} was not checked on {len(limits)} of its variations. "
+                f"On one, {limits[0]}"
             )
         return None
 
     def _fail(self, task: Task, verdict: Verdict) -> str:
         self._failed.append((task, verdict))
         return f"FAILED ({verdict.cause or verdict.status})"
+
+
+def _was_short_of_memory(answer: Answer) -> bool:
+    if isinstance(answer, Verdict) or answer[0].failures:
+        return False
+    reasons = [each["message"] for each in answer[0].skipped]
+    return any("out of memory" in each or "free memory" in each for each in reasons)
 
 
 def _seconds_in(results: Results) -> float:
