@@ -88,7 +88,8 @@ std::span<std::byte> Array::footprint() const {
 }
 
 Array Array::moved_to(std::byte* start, Memory kind, std::shared_ptr<void> keeper) const {
-  return {name, start + (data - footprint().data()), element, axes, kind, std::move(keeper)};
+  return {name,        start + (data - footprint().data()), element, axes, kind, std::move(keeper),
+          has_gradient};
 }
 
 Array Array::part(Range elements) const {

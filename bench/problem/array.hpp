@@ -26,6 +26,7 @@ struct Array {
   std::vector<Shape::Axis> axes{};  // none for a scalar
   Memory memory = Memory::pageable;
   std::shared_ptr<void> owner{};  // keeps the memory alive, unless something else does
+  bool has_gradient = false;      // Then even its whole numbers are no indices or masks.
 
   std::vector<std::int64_t> extents() const;
   std::int64_t size() const;

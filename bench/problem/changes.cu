@@ -113,7 +113,8 @@ void replace_zeros(const Array& array, double value) {
 }
 
 void nudge(const Array& array, const Nudge& how) {
-  const NudgeEach each{Numbers(array), how, finite_range(array), array.element.bytes > 1};
+  const NudgeEach each{Numbers(array), how, finite_range(array),
+                       how.may_hold_indices && array.element.bytes > 1};
   for_each_index(array.memory, array.size(), each);
 }
 

@@ -57,6 +57,7 @@ struct Nudge {
   double step = 0;  // A negative one gives the opposite moves.
   std::uint64_t seed = 0;
   Style style = Style::about_a_step;
+  bool may_hold_indices = true;  // If not, whole numbers move like any others.
 };
 /// No value leaves the array's range, except towards zero, since a reference may index with it.
 void nudge(const Array& array, const Nudge& how);

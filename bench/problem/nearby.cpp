@@ -84,13 +84,16 @@ Contents NearbyInputs::with_ties_broken(int number, bool loosens) const {
   constexpr std::array steps_in_turn{32, 32, 8, 2};
   const int pair = number / 2;
   Dice seeds(pair);
+  const Arrays given = problem_->input_arrays(inputs_);
   return changed_inputs(*problem_, inputs_, [&](std::size_t position, const Array& array) {
-    if (!array.element.is_floating() || (exist() && !can_move(position))) return;
+    const bool may_hold_indices = !given[position].has_gradient;
+    if (!array.element.is_floating() || (may_hold_indices && exist() && !can_move(position)))
+      return;
     if (loosens) loosen(array);
     const int bits = bits_of(array.element);
     const int steps = is_short(bits) ? 1 : steps_in_turn[pair % steps_in_turn.size()];
     nudge(array, {(number % 2 == 0 ? steps : -steps) * one_step(bits), seeds.bits(),
-                  Nudge::Style::for_ties});
+                  Nudge::Style::for_ties, may_hold_indices});
   });
 }
 

@@ -94,6 +94,20 @@ def test_a_missing_gradient_is_wrong(device):
     )
 
 
+def test_a_gradient_at_a_tie_of_whole_numbers_may_go_to_either(device):
+    x = torch.randint(1, 5, (8, 64), device=device).float().requires_grad_()
+
+    def shared(x):
+        return x.amax(-1)
+
+    def to_the_least(x):
+        least = x.amin(-1)
+        return x.detach().amax(-1) + (least - least.detach())
+
+    passes(lambda x: x.max(-1).values, (x,), shared, backward=True)
+    assert "gradient of argument 1" in diagnosis(to_the_least, shared, (x,), backward=True)
+
+
 def test_something_must_require_a_gradient(device):
     with pytest.raises(ValueError, match="requires_grad"):
         warpgauge.compare(

@@ -66,6 +66,18 @@ def from_storage(x):
     return 2 * x.as_strided(x.shape, x.stride(), 0)
 
 
+def test_a_kink_that_a_length_of_one_makes_of_probabilities_raises_no_alarm():
+    def distance(p, q):
+        return (p - q).abs().sum()
+
+    def by_branches(p, q):
+        return torch.where(p > q, p - q, q - p).sum()
+
+    p = normal(8, 64).softmax(-1)
+    inputs = (p.clone().requires_grad_(), p.flip(0))
+    assert causes({"branches": by_branches}, inputs, distance, stress=["gradients", "shapes"]) == {}
+
+
 def test_a_view_keeps_its_storage_offset():
     variants = {"wrong": from_storage}
     assert causes(variants, (normal(16, 24),), twice) == {"wrong": "storage-offset"}

@@ -120,6 +120,8 @@ void PythonComparison::set_allowances(const nb::list& given) {
 ArrayContest PythonComparison::contest_on(const nb::object& arguments, const nb::object& judge) {
   Arrays inputs = to_arrays(arguments.attr("exported")());
   if (any_is_on_gpu(inputs)) mark_pinned(inputs);
+  const auto differentiated = nb::cast<std::vector<bool>>(arguments.attr("differentiated")());
+  for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].has_gradient = differentiated[i];
   const auto start_late = nb::cast<std::vector<bool>>(arguments.attr("start_late")());
   const Rebuild rebuild = [gpu = device, inputs, start_late,
                            held = share(arguments)](const ArgumentCopies& copies) {

@@ -152,6 +152,11 @@ class Arguments:
     def start_late(self) -> list[bool]:
         return [starts_late(array) for _, array in self._arrays.values()]
 
+    def differentiated(self) -> list[bool]:
+        has_backward = bool(self._originals.upstream)
+        arrays = (array for _, array in self._arrays.values())
+        return [has_backward and getattr(array, "requires_grad", False) for array in arrays]
+
     def overwritable(self) -> list[bool]:
         return [key in self._overwritable for key in self._arrays]
 
