@@ -99,7 +99,17 @@ def test_a_new_tensor_holds_poison_also_in_a_custom_operator(wrong: Any, x: Any)
     assert "(row 63, column 99) were never written" in diagnosis(wrong, finished, (x,))
 
 
-@pytest.mark.parametrize("make", [torch.empty_like, torch.zeros_like, torch.clone])
+@pytest.mark.parametrize(
+    "make",
+    [
+        torch.empty_like,
+        torch.zeros_like,
+        torch.clone,
+        torch.neg,
+        lambda x: x.sort()[0],
+        lambda x: x @ torch.eye(100),
+    ],
+)
 def test_a_new_tensor_has_guard_bands(make: Any, x: Any) -> None:
     def wrong(x: Any) -> Any:
         y = make(x).copy_(2 * x)
@@ -107,6 +117,30 @@ def test_a_new_tensor_has_guard_bands(make: Any, x: Any) -> None:
         return y
 
     assert "past its end, at elements 6400..6401 of 6400" in diagnosis(wrong, twice, (x,))
+
+
+def test_guard_bands_leave_views_and_lazy_results_as_they_are(x: Any) -> None:
+    def through_views(x: Any) -> Any:
+        y = x + 0
+        for part in torch.unsafe_split(y, 16):
+            part.mul_(2)
+        return y
+
+    def through_sparse_values(x: Any) -> Any:
+        y = x.to_sparse()
+        y.values().mul_(2)
+        return y.to_dense()
+
+    def conjugate_factor(x: Any) -> Any:
+        u, s, vh = torch.linalg.svd(torch.complex(x, x).cdouble(), full_matrices=False)
+        return 2 * (u * s @ vh).imag.float()
+
+    def with_lazy_zeros(x: Any) -> Any:
+        leaf = x.detach().requires_grad_()
+        return 2 * x + torch.autograd.grad(leaf.sgn().sum(), leaf)[0]
+
+    for right in (through_views, through_sparse_values, conjugate_factor, with_lazy_zeros):
+        passes(right, (x,), twice)
 
 
 @pytest.mark.filterwarnings("ignore:An output with one or more elements was resized")

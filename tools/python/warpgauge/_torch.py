@@ -1,13 +1,14 @@
 """PyTorch, as a GpuFramework of _frameworks.py."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves
+from torch.utils._pytree import tree_leaves, tree_map_only
 from torch.utils.dlpack import to_dlpack
 
 from warpgauge._frameworks import Layout
@@ -23,6 +24,9 @@ _MAKE_FILLED = {
     *(aten.zeros, aten.zeros_like, aten.new_zeros, aten.ones, aten.ones_like, aten.new_ones),
     *(aten.full, aten.full_like, aten.new_full, aten.clone),
 }
+# A kernel may work in place on any other result too, but a whole network could not afford a block
+# for each.
+_MOST_OTHER_RESULTS = 32
 
 
 def owns(value: object) -> bool:
@@ -33,7 +37,9 @@ def _has_plain_memory(tensor: Any) -> bool:
     return bool(
         type(tensor).__torch_dispatch__ is torch.Tensor.__torch_dispatch__
         and tensor.layout is torch.strided
-        and not (tensor.is_nested or tensor.is_quantized or tensor.is_meta)
+        and not (
+            tensor.is_nested or tensor.is_quantized or tensor.is_meta or tensor._is_zerotensor()
+        )
         and (tensor.numel() == 0 or tensor.untyped_storage().nbytes() > 0)
     )
 
@@ -113,6 +119,7 @@ class _Guarding(Watching):
     def __init__(self, allocator: Allocator) -> None:
         super().__init__()
         self._allocator = allocator
+        self._other_results = 0
 
     def __torch_dispatch__(
         self, operation: Any, _types: Any, arguments: Any = (), options: Any = None
@@ -128,12 +135,31 @@ class _Guarding(Watching):
             return self._enter_custom(operation, arguments, options)
         may_grow = arguments[:1] if family in (aten.resize_, aten.resize_as_) else options.values()
         made = _with_room_to_grow(may_grow, lambda: operation(*arguments, **options))
-        is_new = (family in _MAKE_UNSET or family in _MAKE_FILLED) and "out" not in options
-        block = self._block_for(made) if is_new and not options.get("pin_memory") else None
+        if (family in _MAKE_UNSET or family in _MAKE_FILLED) and "out" not in options:
+            return self._guarded(made, keeps_values=family in _MAKE_FILLED)
+        if family is None or self._other_results >= _MOST_OTHER_RESULTS:
+            return made
+        involved = [each for each in tree_leaves((arguments, options, made)) if owns(each)]
+        if not all(_is_ordinary(each) for each in involved):
+            return made
+        users = Counter(each.untyped_storage().data_ptr() for each in involved)
+
+        def unless_shared(result: Any) -> Any:
+            if users[result.untyped_storage().data_ptr()] > 1:
+                return result
+            self._other_results += 1
+            return self._guarded(result, keeps_values=True)
+
+        return tree_map_only(torch.Tensor, unless_shared, made)
+
+    def _guarded(self, made: Any, keeps_values: bool) -> Any:
+        block = self._block_for(made)
         if block is None:
             return made
-        guarded = _laid_out_like(made, adopt(block), 0, None)
-        return guarded.copy_(made) if family in _MAKE_FILLED else guarded
+        storage = adopt(block)
+        if keeps_values:
+            storage.copy_(made.untyped_storage())
+        return _laid_out_like(made, storage, made.storage_offset() * made.element_size(), None)
 
     def _enter_custom(self, operation: Any, arguments: Any, options: Any) -> Any:
         """A custom operator allocates its outputs inside, where a mode is usually switched off."""
@@ -146,7 +172,10 @@ class _Guarding(Watching):
             return operation.redispatch(torch.DispatchKeySet(backend), *arguments, **options)
 
     def _block_for(self, made: Any) -> Any:
-        if not _is_ordinary(made) or made.numel() == 0:
+        if not _is_ordinary(made) or made.numel() == 0 or made.is_conj() or made.is_neg():
+            return None
+        # Pinned or mapped memory has a purpose of its own.
+        if made.is_pinned() or not made.untyped_storage().resizable():
             return None
         if made.is_cuda and (made.device.index != self._allocator.device or _is_for_a_graph()):
             return None
