@@ -103,23 +103,19 @@ constexpr auto cause_texts = std::to_array<CauseText>({
      "keeps. Allocate the output in each call, or return a copy"},
     {Cause::fixed_stream, "fixed-stream",
      "right on one stream and wrong when another is the current one: it launches on a fixed "
-     "stream, "
-     "such as the default one. Pass the current stream to each launch"},
+     "stream, such as the default one. Pass the current stream to each launch"},
     {Cause::wrong_gradient, "wrong-gradient",
      "right in its forward pass and wrong with the backward one. The upstream gradient may have "
-     "any "
-     "values and strides, and saved tensors must stay as they are"},
+     "any values and strides, and saved tensors must stay as they are"},
     {Cause::other_size, "other-size",
      "right at the example's sizes and wrong at another: it assumes a size, or a multiple of its "
      "block. Mask each load and store in the last block, and keep its spare lanes out of sums"},
     {Cause::strides, "strides",
      "right on contiguous arrays and wrong on others: it ignores a stride. Pass every stride to "
-     "the "
-     "kernel, or make the array contiguous first"},
+     "the kernel, or make the array contiguous first"},
     {Cause::storage_offset, "storage-offset",
      "right on a whole array and wrong on a view that starts later: it takes the storage's "
-     "address. "
-     "Take the view's own, as data_ptr() gives it"},
+     "address. Take the view's own, as data_ptr() gives it"},
     {Cause::sign, "sign",
      "right on the example and wrong on values of another sign: it leaves a case out, starts a "
      "maximum at zero, or loses a sum of like terms in a short type"},
@@ -132,8 +128,7 @@ constexpr auto cause_texts = std::to_array<CauseText>({
      "weight, bias or mask, or reads it at the wrong index"},
     {Cause::masked_values, "masked-values",
      "right on finite values and wrong with runs of -inf: a block or a row that is all masked "
-     "gives "
-     "-inf minus -inf. Use 0 in place of a maximum that is -inf",
+     "gives -inf minus -inf. Use 0 in place of a maximum that is -inf",
      ", or state the workload's domain"},
     {Cause::lost_nan, "lost-nan",
      "right on numbers, but it turns a NaN among its inputs into a number, as fmaxf and tl.maximum "
@@ -141,15 +136,13 @@ constexpr auto cause_texts = std::to_array<CauseText>({
      ", or state the workload's domain"},
     {Cause::empty_part, "empty-part",
      "right on the example, but a NaN or an infinity where a length is zero or a whole row is "
-     "masked "
-     "out. Keep the count that it divides by at one or more"},
+     "masked out. Keep the count that it divides by at one or more"},
     {Cause::ignored_scalar, "ignored-scalar",
      "right with the example's scalar and wrong with another: it has that value built in, or keeps "
      "the one from an earlier call. Pass it to the kernel each time"},
     {Cause::repeated_integers, "repeated-integers",
      "right on the example and wrong when its integers repeat: equal indices lose updates, or "
-     "equal "
-     "offsets make an empty segment. Add atomically, and allow for a length of zero"},
+     "equal offsets make an empty segment. Add atomically, and allow for a length of zero"},
 });
 
 const CauseText& text_of(Cause cause) {
