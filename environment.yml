@@ -10,6 +10,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cccl
+  - cuda-cupti-dev
   - cuda-nvtx-dev
   - cuda-sanitizer-api
   - gxx=13

@@ -15,6 +15,12 @@ add_dependencies(warpgauge_engine warpgauge_build_facts)
 target_link_libraries(warpgauge_engine
   PUBLIC warpgauge::runtime warpgauge::reference
   PRIVATE fmt::fmt Threads::Threads OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# CUPTI is loaded at run time. Without its header, rows have no list of kernels.
+find_path(WARPGAUGE_CUPTI_INCLUDE cupti.h
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
+if(WARPGAUGE_CUPTI_INCLUDE)
+  target_include_directories(warpgauge_engine SYSTEM PRIVATE ${WARPGAUGE_CUPTI_INCLUDE})
+endif()
 # The build's facts change with every commit, which would recompile a whole batch.
 set_source_files_properties(${build_facts} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -67,17 +67,15 @@ class BareCall {
     }
     contest_ = tile.specimen.contest(tiled(on_gpu, size, times), Pass::forward);
     ArgumentCopies copies;
-    RawViews views;
     for (const Array& array : contest_.task.arguments) {
       const Role role = variations.roles()[copies.size()];
       copies.push_back({array, copies.size(), array.footprint(), role});
-      views.push_back({array.data, array.size()});
       if (role == Role::output) spoil(array);
       if (is_written(role)) outputs_.push_back(array);
     }
     const ArrayCall call =
         std::ranges::find(contest_.variants, name, &ArrayVariant::name)->bind(copies);
-    const std::shared_ptr<Returned> returned = call(views, cudaStreamLegacy);
+    const std::shared_ptr<Returned> returned = call(cudaStreamLegacy);
     check(cudaGetLastError(), "launching a kernel");
     drain_device();
     if (returned) outputs_ = returned->arrays();

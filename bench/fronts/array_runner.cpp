@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <map>
 
 #include <fmt/chrono.h>
 
@@ -29,16 +30,35 @@ class ArrayJob final : public ProblemJob {
  private:
   VariantEntry variant_for(const Case& chosen, const Path& path) const override {
     if (path.setup().kind.crosses_link()) require_no_gaps();
-    if (chosen.launch != Launch::single && !path.setup().session.settings().cold_cache) {
-      require_no_running_indices();
-    }
+    const bool is_batch = chosen.launch == Launch::stream || chosen.launch == Launch::graph;
+    if (is_batch && !path.setup().session.settings().cold_cache) require_no_running_indices();
     const auto variant =
         std::ranges::find(contest_.variants, chosen.id.variant, &ArrayVariant::name);
-    const auto call = [bound = variant->bind(problem_.arguments_in(path.working_buffers()))](
-                          const Problem&, const RawViews& views, auto& context) {
-      return bound(views, context.stream());
+    // A batch calls it on many copies of the buffers, and it is bound to each of them once.
+    const auto bindings = std::make_shared<std::map<std::vector<std::byte*>, ArrayCall>>();
+    const auto bound_to = [this, variant, bindings, &path](const RawViews& views) -> ArrayCall& {
+      std::vector<std::byte*> addresses;
+      for (const RawView& view : views) addresses.push_back(view.data);
+      ArrayCall& bound = (*bindings)[addresses];
+      if (!bound) bound = variant->bind(arguments_at(views, path));
+      return bound;
+    };
+    bound_to(path.working_buffers().views());
+    const auto call = [bound_to](const Problem&, const RawViews& views, auto& context) {
+      return bound_to(views)(context.stream());
     };
     return {variant->name, variant->options, call, call};
+  }
+
+  ArgumentCopies arguments_at(const RawViews& views, const Path& path) const {
+    ArgumentCopies arguments = problem_.arguments_in(path.working_buffers());
+    for (ArgumentCopy& copy : arguments) {
+      const RawView& view = views[copy.buffer];
+      copy.array.data = view.data + (copy.array.data - copy.storage.data());
+      copy.array.owner = path.owner_of(copy.buffer, view);
+      copy.storage = {view.data, copy.storage.size()};
+    }
+    return arguments;
   }
 
   void require_no_gaps() const {
@@ -129,6 +149,15 @@ Outcome ArrayRunner::explained(const Job& job, const Case& chosen, const Outcome
 void ArrayRunner::start(int slot, const Job& /*job*/, const Case& chosen) {
   require_usable_gpu(session_);
   trials_.start(slot, chosen);
+}
+
+void ArrayRunner::recover(const Outcome& /*outcome*/) { release_graph_memory(); }
+
+void ArrayRunner::release_graph_memory() {
+  const bool is_timed_on_gpu = settings().mode == Mode::time && contest_.task.is_on_gpu();
+  if (framework_ != nullptr && is_timed_on_gpu && !lasting_fault(session_)) {
+    framework_->release_cache();
+  }
 }
 
 std::vector<double> ArrayRunner::sample(const Turn& turn) {

@@ -27,7 +27,9 @@ class ArrayRunner final : public TrialRunner {
   void start(int slot, const Job& job, const Case& chosen) override;
   std::vector<double> sample(const Turn& turn) override;
   std::vector<core::Row> finish(int slot) override { return trials_.finish(slot); }
-  void recover(const Outcome& /*outcome*/) override {}
+  void recover(const Outcome& outcome) override;
+  /// A framework keeps the memory of graphs that are gone, and never uses it again.
+  void release_graph_memory();
 
  private:
   std::unique_ptr<ProblemJob> open_job(const Job& job) const;

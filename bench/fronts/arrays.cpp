@@ -16,10 +16,10 @@ namespace {
 
 bool is_on_gpu(const ArrayContest& contest) { return contest.task.is_on_gpu(); }
 
-Settings settings_for(const ArrayComparison& comparison, bool can_be_cold) {
+Settings settings_for(const ArrayComparison& comparison) {
   return {.wants_gpu = std::ranges::any_of(comparison.contests, is_on_gpu),
           .device = comparison.device,
-          .cold_cache = comparison.cold_cache.value_or(can_be_cold),
+          .cold_cache = comparison.cold_cache,
           .measures_ceilings = comparison.measures_ceilings};
 }
 
@@ -40,16 +40,16 @@ std::size_t array_that_varies(const std::vector<ArrayContest>& contests) {
 
 class ComparisonRun {
  public:
-  ComparisonRun(const ArrayComparison& comparison, Framework* framework, bool can_be_cold)
+  ComparisonRun(const ArrayComparison& comparison, Framework* framework)
       : comparison_(comparison),
         framework_(framework),
-        session_(settings_for(comparison, can_be_cold)) {}
+        session_(settings_for(comparison)) {}
 
   core::Results run() {
     results_ = started_results(session_, comparison_);
     session_.calibrated();
     session_.calibrate_events();
-    if (comparison_.launch != Launch::single &&
+    if ((comparison_.launch == Launch::stream || comparison_.launch == Launch::graph) &&
         !std::ranges::all_of(comparison_.contests, is_on_gpu)) {
       note("Arrays on the host take single calls, whatever the launch mode.");
     }
@@ -68,8 +68,7 @@ class ComparisonRun {
   std::vector<std::vector<Case>> cases_of(const ArrayContest& contest) {
     const core::Params params = params_of(contest.task);
     const bool on_gpu = is_on_gpu(contest);
-    const bool is_cold =
-        on_gpu ? session_.settings().cold_cache : comparison_.cold_cache.value_or(true);
+    const char* cache = comparison_.cold_cache ? "cold" : "warm";
     const std::vector<std::string> host_paths{std::string(core::cpu_path.name)};
     std::vector<std::vector<Case>> all;
     for (const std::string& path : on_gpu ? comparison_.paths : host_paths) {
@@ -80,7 +79,7 @@ class ComparisonRun {
                                                            .path = path,
                                                            .params = params,
                                                            .input = contest.name,
-                                                           .cache = is_cold ? "cold" : "warm"}});
+                                                           .cache = cache}});
         set_launch(chosen, comparison_.launch);
       }
     }
@@ -127,6 +126,7 @@ class ComparisonRun {
                 const std::vector<Case>& rivals) {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
     if (runner) outcomes = run_rivals(*runner, rivals);
+    if (runner) runner->release_graph_memory();
     for (std::size_t i = 0; i < rivals.size(); ++i) {
       record_ending(results_, rivals[i].id,
                     with_advice(outcomes[i], comparison_, contest.variants[i]));
@@ -186,13 +186,7 @@ class ComparisonRun {
 }  // namespace
 
 core::Results compare_arrays(const ArrayComparison& comparison, Framework* framework) {
-  const bool can_be_cold = comparison.launch == Launch::single || framework == nullptr;
-  if (!can_be_cold && comparison.cold_cache.value_or(false)) {
-    throw UsageError(
-        "all the calls of a batch work on the same arrays, so only single calls can have a cold "
-        "cache");
-  }
-  return ComparisonRun(comparison, framework, can_be_cold).run();
+  return ComparisonRun(comparison, framework).run();
 }
 
 }  // namespace warpgauge::bench

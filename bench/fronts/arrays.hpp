@@ -14,9 +14,8 @@
 
 namespace warpgauge::bench {
 
-/// Calls a function on these buffers. A framework's function has its own view of them, and its own
-/// stream.
-using ArrayCall = std::function<std::shared_ptr<Returned>(const RawViews&, cudaStream_t)>;
+/// Calls a function on the arguments that it was bound to. A framework's has its own stream.
+using ArrayCall = std::function<std::shared_ptr<Returned>(cudaStream_t)>;
 
 struct ArrayVariant {
   std::string name;
@@ -42,10 +41,8 @@ struct ArrayComparison {
   std::string name;  // the workload's, in the results
   std::vector<ArrayContest> contests{};
   std::vector<std::string> paths{};  // for arrays on the GPU; those on the host take `cpu`
-  Launch launch = Launch::single;
-  /// By default it is cold, but a framework's batch cannot be: all its calls work on the same
-  /// arrays.
-  std::optional<bool> cold_cache{};
+  Launch launch = Launch::automatic;
+  bool cold_cache = true;
   int device = 0;
   bool measures_ceilings = true;  // without them, rows have no limit
   std::string command_line{};

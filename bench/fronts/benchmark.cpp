@@ -5,7 +5,9 @@
 #include "gpu/nvtx.hpp"
 #include "isolation/google_benchmark.hpp"
 #include "isolation/job_holder.hpp"
+#include "problem/case_failure.hpp"
 #include "run/preparation.hpp"
+#include "trial/turns.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
@@ -30,11 +32,20 @@ void set_counters(benchmark::State& state, const core::Row& row) {
   state.SetLabel(label);
 }
 
+Trial started(Session& session, OpenJob& open, const Case& chosen) try {
+  return {session, chosen, open.open(chosen)};
+} catch (...) {
+  const auto plainer = with_plainer_launch(chosen, current_failure(chosen.id).outcome());
+  if (!plainer) throw;
+  open.drop_buffers();
+  return started(session, open, *plainer);
+}
+
 void run_benchmark(benchmark::State& state, JobHolder& jobs, const Job& job, const Case& chosen) {
   OpenJob& open = jobs.open(job);
   try {
     jobs.session().calibrated();
-    Trial timed(jobs.session(), chosen, open.open(chosen));
+    Trial timed = started(jobs.session(), open, chosen);
     timed.warm_up();
     std::vector<Sample> samples;
     {
@@ -55,6 +66,7 @@ void run_benchmark(benchmark::State& state, JobHolder& jobs, const Job& job, con
 void register_benchmarks(const Selection& selection, const RunOptions& options) {
   RunOptions in_process = options;
   in_process.isolation.enabled = false;
+  in_process.settings.lists_kernels = false;
   Preparation prepared(selection, in_process, Mode::time, options.preset);
   fit_to_machine(prepared.plan, prepared.supervisor->inventory());
   const auto jobs = std::make_shared<JobHolder>(registry_of(options), prepared.options.settings);

@@ -69,13 +69,11 @@ ArrayVariant to_variant(const ErasedContest& contest, const ErasedLauncher& laun
                         const Example& example) {
   const auto bind =
       [&, held = std::make_shared<Example>(example)](const ArgumentCopies& copies) -> ArrayCall {
-    return [&, copies, held, pointers = pointers_to(*held, contest)](const RawViews& views,
-                                                                     cudaStream_t stream) mutable {
-      for (std::size_t i = 0; i < copies.size(); ++i) {
-        const ArgumentCopy& copy = copies[i];
-        pointers[contest.arguments.arrays[i].position] =
-            views[copy.buffer].data + (copy.array.data - copy.storage.data());
-      }
+    std::vector<void*> pointers = pointers_to(*held, contest);
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+      pointers[contest.arguments.arrays[i].position] = copies[i].array.data;
+    }
+    return [&, held, pointers](cudaStream_t stream) {
       launcher.call(pointers, stream);
       return nullptr;
     };

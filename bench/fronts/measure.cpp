@@ -1,6 +1,7 @@
 #include "warpgauge/measure.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -78,16 +79,67 @@ double host_seconds(const std::function<void()>& call) {
 }
 
 /// A graph holds only the work of its stream. Any other runs during the capture, and never again.
-void require_whole_capture(GpuTimer& timer, cudaStream_t stream,
-                           const std::function<void()>& queue_work) {
-  const auto capture_it = [&] { capture(stream, queue_work); };
+bool is_captured_whole(GpuTimer& timer, const RepeatableCall& call) {
+  const auto capture_it = [&] { capture(call.stream, call.queue); };
   const double head_start_seconds = 1e-3 + 2 * host_seconds(capture_it);
-  if (starts_gpu_work(timer, stream, capture_it, head_start_seconds)) {
-    throw Unsupported(
-        "a graph would miss the work that is launched on another stream than the one given; use "
-        "Launch::stream or Launch::single");
-  }
+  return !starts_gpu_work(timer, call.stream, capture_it, head_start_seconds);
 }
+
+/// The batches of one piece of work.
+class Batches {
+ public:
+  /// Its first calls also load the code, which a capture does not allow.
+  Batches(GpuTimer& timer, const RepeatableCall& call)
+      : timer_(timer),
+        call_(call),
+        seconds_(typical_seconds([&] { return timer.time(call.stream, false, call.queue); })),
+        host_(measure_host_cost(call)) {}
+
+  Batch launched_as(Launch launch) const {
+    Batch batch = of_size({.lead_in = 2, .timed = calls_to_time(launch, seconds_, host_)});
+    if (launch != Launch::graph) return batch;
+    if (!is_captured_whole(timer_, call_)) {
+      throw Unsupported(
+          "a graph would miss the work that is launched on another stream than the one given; use "
+          "Launch::stream or Launch::single");
+    }
+    batch.capture(call_.stream);
+    return batch;
+  }
+
+  /// Nothing where single calls are truer.
+  std::optional<Batch> truest(bool cold) const {
+    if (needs_no_batch(seconds_, host_)) return std::nullopt;
+    std::optional<Batch> batch = sound_graph();
+    if (!batch) batch = launched_as(Launch::stream);
+    if (!cold) return batch;
+    const auto cold_seconds = [](Batch& calls) {
+      return typical_seconds([&] { return calls.time(true); });
+    };
+    Batch single = of_size({});
+    Batch primed = of_size({.lead_in = 1});
+    const CacheEffect effect{cold_seconds(single), cold_seconds(primed), cold_seconds(*batch)};
+    return effect.flatters_batch() ? std::nullopt : batch;
+  }
+
+ private:
+  Batch of_size(BatchSize size) const {
+    return {timer_, call_.stream, size, [this](int /*call*/) { call_.queue(); }};
+  }
+
+  std::optional<Batch> sound_graph() const try {
+    if (host_.waits || uses_default_stream(call_, seconds_ + host_.seconds)) return std::nullopt;
+    Batch batch = launched_as(Launch::graph);
+    return batch.is_self_contained() ? std::optional(batch) : std::nullopt;
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+
+  GpuTimer& timer_;
+  const RepeatableCall& call_;
+  double seconds_;
+  HostCost host_;
+};
 
 /// For a driver whose barrier cannot reach every stream.
 void require_nothing_left_running(cudaStream_t stream, const std::function<Sample()>& take) try {
@@ -129,6 +181,7 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
   Session session({.device = device});
   GpuTimer& timer = session.timer();
   const bool covers_all_streams = timer.cover_all_streams().reaches_all_streams();
+  require_asynchronous_launches();
   drain_device();  // The caller may have prepared the input on another stream.
   const auto time_one_call = [&] {
     return timer.time(stream, options.cold_cache, [&] { queue_work(stream); });
@@ -137,16 +190,21 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
   if (options.launch == Launch::single) {
     return measure_with(session, time_one_call, options.limits);
   }
-  // These first calls also load the code, which a capture does not allow.
-  const BatchSize size{.lead_in = 2, .timed = calls_to_time(options.launch, time_one_call)};
-  if (options.launch == Launch::graph)
-    require_whole_capture(timer, stream, [&] { queue_work(stream); });
-  Batch batch(timer, stream, options.launch, size, [&](int /*call*/) { queue_work(stream); });
-  return measure_with(session, [&] { return batch.time(options.cold_cache); }, options.limits);
+  const RepeatableCall call{stream, [&] { queue_work(stream); }};
+  const Batches batches(timer, call);
+  std::optional<Batch> batch = options.launch == Launch::automatic
+                                   ? batches.truest(options.cold_cache)
+                                   : batches.launched_as(options.launch);
+  if (!batch) return measure_with(session, time_one_call, options.limits);
+  Measurement found =
+      measure_with(session, [&] { return batch->time(options.cold_cache); }, options.limits);
+  found.launch = batch->launch();
+  return found;
 }
 
 Measurement measure(const std::function<void()>& work, const MeasureOptions& options) {
   work();  // This may be the call that starts CUDA.
+  if (is_cuda_started()) require_asynchronous_launches();
   // The GPU's delay before each sample hides a launch, but it would hide longer host code too.
   constexpr double longest_launch_seconds = 50e-6;
   if (is_cuda_started() && host_seconds(work) < longest_launch_seconds) {

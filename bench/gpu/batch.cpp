@@ -1,31 +1,57 @@
 #include "gpu/batch.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include "warpgauge/core/statistics.hpp"
 
 namespace warpgauge::bench {
 
 int most_calls(Launch launch) {
   // A stream holds about a thousand launches, and the host must wait when it is full.
-  return launch == Launch::graph ? 1000 : 200;
+  return launch == Launch::stream ? 200 : 1000;
 }
 
-int calls_to_time(Launch launch, const std::function<Sample()>& time_one_call) {
+int calls_to_time(Launch launch, double seconds, const HostCost& host) {
   constexpr double batch_seconds = 2e-3;
-  // The least of three, since one outlier would make every batch too short.
-  const double seconds_for_one =
-      std::min({time_one_call().seconds, time_one_call().seconds, time_one_call().seconds});
-  const double calls = std::ceil(batch_seconds / std::max(seconds_for_one, 1e-6));
-  return static_cast<int>(std::clamp<double>(calls, 2, most_calls(launch)));
+  constexpr double queueing_seconds = 5e-3;  // With its lead-in, that fits the longest head start.
+  constexpr double captured_anyway = 20;     // A graph is queued only once.
+  const double wanted = std::ceil(batch_seconds / std::max(seconds, 1e-6));
+  const double affordable = std::max(queueing_seconds / std::max(host.seconds, 1e-6),
+                                     launch == Launch::graph ? captured_anyway : 0);
+  return static_cast<int>(std::clamp<double>(std::min(wanted, affordable), 2, most_calls(launch)));
 }
 
-Batch::Batch(GpuTimer& timer, cudaStream_t stream, Launch launch, BatchSize size,
-             QueueCall queue_call, const CaptureScope& scope)
-    : timer_(&timer), stream_(stream), size_(size), queue_call_(std::move(queue_call)) {
-  if (launch != Launch::graph) return;
-  if (size.lead_in > 0)
-    lead_in_graph_.emplace(stream, [&] { queue_calls(0, size.lead_in); }, scope);
-  timed_graph_.emplace(stream, [&] { queue_calls(size.lead_in, size.timed); }, scope);
+bool needs_no_batch(double seconds, const HostCost& host) {
+  // The events and the writes that stay in L2 come to under 20 us. A graph would also shorten the
+  // gap after each launch, by a fifth of what the launch costs the host.
+  const double gaps = host.waits ? 0 : host.seconds / 5;
+  constexpr double longest_in_batch = 0.01;
+  return 20e-6 + gaps < 0.02 * seconds || seconds > longest_in_batch;
+}
+
+bool CacheEffect::flatters_batch() const {
+  constexpr double events_seconds = 3e-6;
+  const double noise = 0.05 * cold;
+  return cold - primed > std::max(events_seconds, std::abs(primed - in_batch)) + noise;
+}
+
+double typical_seconds(const std::function<Sample()>& take) {
+  const double first = take().seconds;
+  constexpr double too_long_to_repeat = 0.05;
+  if (first > too_long_to_repeat) return first;
+  return core::median(std::array{first, take().seconds, take().seconds});
+}
+
+Batch::Batch(GpuTimer& timer, cudaStream_t stream, BatchSize size, QueueCall queue_call)
+    : timer_(&timer), stream_(stream), size_(size), queue_call_(std::move(queue_call)) {}
+
+void Batch::capture(cudaStream_t stream, const CaptureScope& scope) {
+  if (size_.lead_in > 0) {
+    lead_in_graph_.emplace(stream, [this] { queue_calls(0, size_.lead_in); }, scope);
+  }
+  timed_graph_.emplace(stream, [this] { queue_calls(size_.lead_in, size_.timed); }, scope);
 }
 
 void Batch::queue_calls(int first, int count) const {

@@ -1,6 +1,7 @@
 #include "gpu/ceilings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "gpu/probes.hpp"
 #include "gpu/stopwatch.hpp"
 #include "warpgauge/core/figures.hpp"
+#include "warpgauge/core/parallel.hpp"
 #include "warpgauge/core/statistics.hpp"
 
 namespace warpgauge::bench {
@@ -20,6 +22,21 @@ double median_seconds(int count, const std::function<double()>& take) {
   std::vector<double> seconds(count);
   std::ranges::generate(seconds, take);
   return core::median(seconds);
+}
+
+/// Fetches every cache line. Each core follows several streams, since one leaves it waiting.
+void read_on_host(const std::byte* data, std::int64_t bytes) {
+  constexpr std::int64_t line_bytes = 64;
+  constexpr std::int64_t streams = 4;
+  const std::int64_t lines = bytes / line_bytes / streams;
+  parallel_ranges(lines, [&](std::int64_t first, std::int64_t last) {
+    const volatile std::byte* const start = data;
+    for (std::int64_t line = first; line < last; ++line) {
+      for (std::int64_t stream = 0; stream < streams; ++stream) {
+        [[maybe_unused]] const std::byte fetched = start[(stream * lines + line) * line_bytes];
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -42,17 +59,22 @@ double measure_device_copy(GpuTimer& timer) {
          median_seconds(21, [&] { return timer.time(stream.get(), true, copy).seconds; });
 }
 
-double measure_host_copy() {
+void measure_host_memory(core::Ceilings& ceilings) {
   const std::int64_t bytes = std::clamp<std::int64_t>(free_host_bytes() / 4, 1 << 20, 256 << 20);
-  const auto from = allocate_pageable(bytes);
-  const auto to = allocate_pageable(bytes);
-  MemorySystem::fill(Memory::pageable, from.get(), bytes, not_zero);
-  const auto time_copy = [&] {
-    const Stopwatch watch;
-    copy_on_host({to.get(), from.get(), bytes});
-    return watch.seconds();
+  const auto block = allocate_pageable(2 * bytes);
+  MemorySystem::fill(Memory::pageable, block.get(), 2 * bytes, not_zero);
+  // A host has other work, which can slow any try, so the best one counts.
+  const auto best_rate = [&](const std::function<void()>& move_all) {
+    double least = HUGE_VAL;
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      const Stopwatch watch;
+      move_all();
+      least = std::min(least, watch.seconds());
+    }
+    return 2.0 * static_cast<double>(bytes) / least;
   };
-  return 2.0 * static_cast<double>(bytes) / median_seconds(3, time_copy);
+  ceilings.cpu_copy = best_rate([&] { copy_on_host({block.get() + bytes, block.get(), bytes}); });
+  ceilings.cpu_read = best_rate([&] { read_on_host(block.get(), 2 * bytes); });
 }
 
 double measure_flops(GpuTimer& timer, const GpuTraits& gpu) {
@@ -79,7 +101,7 @@ void set_limit(core::Row& row, const core::PathKind& path) {
   const core::Ceilings& ceilings = row.ceilings;
   const double both = row.bytes_read + row.bytes_written;
   if (!path.on_gpu) {
-    consider(both, ceilings.cpu_copy, "host memory");
+    consider(both, std::max(ceilings.cpu_copy, ceilings.cpu_read), "host memory");
     return;
   }
   consider(both, ceilings.copy, "memory");

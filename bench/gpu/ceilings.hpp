@@ -16,7 +16,8 @@ std::int64_t affordable(std::int64_t wanted);
 
 /// Bytes a second, read + write, of a copy of 1 GiB (less, where that does not fit twice).
 double measure_device_copy(GpuTimer& timer);
-double measure_host_copy();
+/// Sets `cpu_copy` and `cpu_read`.
+void measure_host_memory(core::Ceilings& ceilings);
 double measure_flops(GpuTimer& timer, const GpuTraits& gpu);
 double measure_empty_kernel(GpuTimer& timer);
 

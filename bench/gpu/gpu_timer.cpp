@@ -46,16 +46,44 @@ GpuTimer::GpuTimer(const GpuTraits& gpu, bool bare)
       has_persisting_lines_(device_attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0),
       peak_clock_hertz_(1e3 * device_attribute(cudaDevAttrClockRate)) {}
 
-void GpuTimer::queue_flush(cudaStream_t stream) {
-  if (bare_) return;
+void GpuTimer::queue_flush_read(cudaStream_t stream) {
   const std::int64_t bytes = 2 * gpu_.l2_bytes;
   if (!flush_buffer_) {
     flush_buffer_ = allocate_device(bytes);
     MemorySystem::fill(Memory::device, flush_buffer_.get(), bytes, 0);
   }
+  queue_read(flush_buffer_.get(), bytes, gpu_, stream);
+}
+
+void GpuTimer::queue_flush(cudaStream_t stream) {
+  if (bare_) return;
   // Reading cannot evict the lines that a variant has made persisting.
   if (has_persisting_lines_) check(cudaCtxResetPersistingL2Cache(), "resetting persisting lines");
-  queue_read(flush_buffer_.get(), bytes, gpu_, stream);
+  queue_flush_read(stream);
+}
+
+void GpuTimer::await_quiet_memory() {
+  constexpr double tolerance = 1.05;
+  constexpr double patience_seconds = 0.2;  // enough to clear a whole card
+  if (bare_) return;
+  const auto read_seconds = [this] {
+    queue_flush(nullptr);  // Each timed read then meets the same cache.
+    queue_flush_read(nullptr);
+    start_.record(nullptr);
+    queue_flush_read(nullptr);
+    queue_flush_read(nullptr);
+    stop_.record(nullptr);
+    stop_.synchronize();
+    return stop_.seconds_since(start_);
+  };
+  const Stopwatch watch;
+  double seconds = read_seconds();
+  while (seconds > tolerance * quiet_read_seconds_ && watch.seconds() < patience_seconds) {
+    seconds = read_seconds();
+  }
+  // What outlasts the wait, such as another process, is here to stay.
+  const bool has_given_up = seconds > tolerance * quiet_read_seconds_;
+  quiet_read_seconds_ = has_given_up ? seconds : std::min(seconds, quiet_read_seconds_);
 }
 
 double GpuTimer::seconds_left_running(cudaStream_t stream, double head_start_seconds,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -57,16 +58,23 @@ class GpuTimer {
   /// Evicts everything from L2.
   void queue_flush(cudaStream_t stream);
 
+  /// Waits until nothing else takes the memory's bandwidth. The driver clears freed memory in the
+  /// background, for about 2 ms a gigabyte on an H100, and a kernel then takes a fifth longer.
+  void await_quiet_memory();
+
   /// The highest that any sample has seen. The rate that the driver reports may be a typical one,
   /// so it serves only as a lower bound.
   double peak_clock_hertz() const { return peak_clock_hertz_; }
 
  private:
+  void queue_flush_read(cudaStream_t stream);
+
   GpuTraits gpu_;
   bool bare_;
   bool has_persisting_lines_;
   double peak_clock_hertz_;
   double latest_clock_hertz_ = 0;
+  double quiet_read_seconds_ = HUGE_VAL;  // what `await_quiet_memory` has seen at best
   Event start_;
   Event stop_;
   std::optional<StreamBarrier> barrier_;

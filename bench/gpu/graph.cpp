@@ -1,8 +1,10 @@
 #include "gpu/graph.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "gpu/probes.hpp"
 #include "warpgauge/bench/job.hpp"
@@ -47,6 +49,29 @@ void begin_capture(cudaStream_t stream) {
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "starting a capture");
 }
 
+bool is_pageable(const void* address) {
+  cudaPointerAttributes found{};
+  check(cudaPointerGetAttributes(&found, address), "asking where a copy's memory is");
+  return address != nullptr && found.type == cudaMemoryTypeUnregistered;
+}
+
+bool relies_on_host(cudaGraphNode_t node) {
+  cudaGraphNodeType type{};
+  check(cudaGraphNodeGetType(node, &type), "reading a graph");
+  if (type != cudaGraphNodeTypeMemcpy) return type == cudaGraphNodeTypeHost;
+  cudaMemcpy3DParms copy{};
+  check(cudaGraphMemcpyNodeGetParams(node, &copy), "reading a graph");
+  return is_pageable(copy.srcPtr.ptr) || is_pageable(copy.dstPtr.ptr);
+}
+
+std::vector<cudaGraphNode_t> nodes_of(cudaGraph_t graph) {
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph, nullptr, &count), "reading a graph");
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0) check(cudaGraphGetNodes(graph, nodes.data(), &count), "reading a graph");
+  return nodes;
+}
+
 }  // namespace
 
 std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& queue_work) {
@@ -89,6 +114,8 @@ Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work,
   } else {
     capture_it();
   }
+  const std::vector<cudaGraphNode_t> nodes = nodes_of(captured.get());
+  is_self_contained_ = !nodes.empty() && std::ranges::none_of(nodes, relies_on_host);
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, captured.get(), 0), "instantiating a graph");
   executable_.reset(executable, cudaGraphExecDestroy);

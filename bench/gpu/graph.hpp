@@ -31,8 +31,12 @@ class Graph {
         const CaptureScope& scope = {});
 
   void launch(cudaStream_t stream) const;
+  /// Whether it holds some work, and none that relies on the host: no callback, and no copy of
+  /// pageable memory, which may be gone by the time of a replay.
+  bool is_self_contained() const { return is_self_contained_; }
 
  private:
+  bool is_self_contained_ = false;
   std::shared_ptr<void> memory_;
   std::shared_ptr<CUgraphExec_st> executable_;
 };

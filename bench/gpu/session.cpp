@@ -9,6 +9,7 @@
 #include "gpu/arithmetic_ceiling.hpp"
 #include "gpu/gpu_trouble.hpp"
 #include "gpu/host_facts.hpp"
+#include "gpu/host_side.hpp"
 #include "warpgauge/core/figures.hpp"
 #include "warpgauge/internal/nearest.hpp"
 
@@ -69,6 +70,7 @@ void Session::start_gpu(int driver) {
   compute_capability_ = 100 * properties.major + 10 * properties.minor;
   timer_.emplace(gpu_, instrumented());
   inventory_.machine.gpu = properties.name;
+  inventory_.machine.multiprocessors = gpu_.multiprocessors;
   inventory_.machine.driver =
       fmt::format("{} (CUDA {})", kernel_driver_version(), cuda_version_text(driver));
   // The flush buffer, the link meter and loaded kernels take their share too.
@@ -103,9 +105,12 @@ double Session::idle_drain_seconds(bool after_copies) {
 
 const core::Machine& Session::calibrated() {
   core::Machine& machine = inventory_.machine;
-  if (std::exchange(is_calibrated_, true) || instrumented() || !settings_.measures_ceilings)
-    return machine;
-  machine.ceilings.cpu_copy = measure_host_copy();
+  if (is_calibrated_ || instrumented()) return machine;
+  if (machine.gpu) require_asynchronous_launches();
+  is_calibrated_ = true;
+  await_quiet_memory();  // It learns what quiet is, before anything has been freed.
+  if (!settings_.measures_ceilings) return machine;
+  measure_host_memory(machine.ceilings);
   if (machine.gpu) {
     machine.ceilings.copy = measure_device_copy(*timer_);
     machine.ceilings.flops = measure_flops(*timer_, gpu_);
@@ -127,6 +132,10 @@ void Session::calibrate_arithmetic(std::string_view precision) {
   double& flops = inventory_.machine.ceilings.*ceiling.flops;
   if (flops == 0 && !instrumented() && settings_.measures_ceilings)
     flops = measure_arithmetic(precision, timer(), gpu_);
+}
+
+void Session::await_quiet_memory() {
+  if (timer_) timer_->await_quiet_memory();
 }
 
 void Session::follow_link() {

@@ -42,6 +42,8 @@ class Session {
   void calibrate_arithmetic(std::string_view precision);
   /// Brings the link's ceilings up to date: before a case, and between its samples.
   void follow_link();
+  /// See GpuTimer. With no GPU it does nothing.
+  void await_quiet_memory();
 
  private:
   void start_gpu(int driver);

@@ -54,6 +54,7 @@ void each_field(Settings& settings, auto&& field) {
   field("shared_memory", settings.shared_memory);
   field("exact_buffers", settings.exact_buffers);
   field("measures_ceilings", settings.measures_ceilings);
+  field("lists_kernels", settings.lists_kernels);
   field("gallery", settings.gallery);
   field("output", FileName{settings.output});
 }
@@ -106,6 +107,7 @@ void each_field(Case& chosen, auto&& field) {
   field("host_bytes", chosen.host_bytes);
   field("seconds", chosen.seconds);
   field("launch", chosen.launch);
+  field("at_best", chosen.at_best);
   field("kind", chosen.kind);
   field("dirty_shared_memory", chosen.dirty_shared_memory);
   field("dirty_variables", chosen.dirty_variables);

@@ -60,7 +60,8 @@ class RemoteWorker final : public Worker {
   ~RemoteWorker() override {
     if (busy_) return;
     channel_->say_goodbye();
-    process_->wait_for(10);  // A tool that it runs under writes its report now.
+    // A tool that it runs under writes its report now.
+    process_->wait_for(isolation_.launcher.empty() ? 10 : isolation_.timeout_seconds);
   }
   RemoteWorker(const RemoteWorker&) = delete;
   RemoteWorker& operator=(const RemoteWorker&) = delete;

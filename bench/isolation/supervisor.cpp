@@ -98,6 +98,8 @@ std::vector<core::Row> Supervisor::finish(int slot) { return worker().finish(slo
 void Supervisor::recover(const Outcome& outcome) {
   // A fault leaves the CUDA context unusable, and a hang leaves it busy.
   if (outcome.verdict == Verdict::crashed || outcome.verdict == Verdict::timeout) retire_worker();
+  // Replays may have put a variant's static state out of step, and it is about to be timed again.
+  if (outcome.cause == Cause::wrong_in_graph && settings_.mode == Mode::time) retire_worker();
 }
 
 }  // namespace warpgauge::bench

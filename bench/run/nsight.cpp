@@ -1,13 +1,13 @@
 #include "run/nsight.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <iterator>
 #include <map>
-#include <sstream>
 
-#include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
+#include "gpu/nvtx.hpp"
+#include "run/counters.hpp"
 #include "run/preparation.hpp"
 #include "run/reproduce.hpp"
 #include "warpgauge/core/path.hpp"
@@ -16,17 +16,6 @@ namespace warpgauge::bench {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* duration_metric = "gpu__time_duration.sum";
-constexpr const char* dram_metric = "dram__bytes.sum.per_second";
-constexpr const char* occupancy_metric = "sm__warps_active.avg.pct_of_peak_sustained_active";
-constexpr const char* registers_metric = "launch__registers_per_thread";
-constexpr const char* conflicts_metric = "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum";
-
-std::string metric_list() {
-  return fmt::format("{},{},{},{},{}", duration_metric, dram_metric, occupancy_metric,
-                     registers_metric, conflicts_metric);
-}
 
 fs::path find_profiler(Profiler profiler) {
   return profiler == Profiler::ncu
@@ -58,20 +47,62 @@ void import_raw_stream(const fs::path& nsys, const fs::path& stream, const fs::p
   }
 }
 
-/// ncu's signature without its return type, parameters and unnamed namespaces.
-std::string kernel_name(std::string signature) {
-  for (const std::string_view noise : {"<unnamed>::", "unnamed>::"}) {
-    for (std::size_t at = 0; (at = signature.find(noise)) != std::string::npos;) {
-      signature.erase(at, noise.size());
+/// Locking clocks, ncu's default, would change the card for its other users.
+Command ncu_options(const std::string& range) {
+  return {"--target-processes", "all", "--clock-control", "none", "--nvtx", "--nvtx-include",
+          "warpgauge@" + range + "/", "--metrics", counter_metrics()};
+}
+
+void require_permission(const std::string& log) {
+  if (log.find("ERR_NVGPUCTRPERM") == std::string::npos) return;
+  throw MachineError(
+      "the driver refuses performance counters to this user. Run as root, or have the nvidia "
+      "module loaded with NVreg_RestrictProfilingToAdminUsers=0");
+}
+
+void call_each_once(const Plan& plan, Supervisor& supervisor, RunObserver& observer) {
+  for (const Job& job : plan) {
+    for (Case each : job.cases) {
+      observer.starting(each);
+      each.launch = Launch::single;
+      const Outcome outcome = supervisor.run(job, each);
+      if (outcome.verdict != Verdict::passed) {
+        throw MachineError(each.id.name() + " did not run: " + outcome.message);
+      }
+      observer.finished({job, each, {}});
     }
   }
-  if (signature.starts_with("void ")) signature.erase(0, signature.find(' ') + 1);
-  int depth = 0;  // template arguments can hold brackets too
-  const auto parameters = std::ranges::find_if(signature, [&](char letter) {
-    depth += (letter == '<' ? 1 : 0) - (letter == '>' ? 1 : 0);
-    return depth == 0 && letter == '(';
-  });
-  return {signature.begin(), parameters};
+}
+
+/// Makes one call of each case in a worker under ncu, and returns what ncu printed.
+std::string count_in_worker(Preparation& prepared, const Plan& plan) {
+  const TemporaryFolder folder;
+  Settings settings = prepared.options.settings;
+  settings.mode = Mode::profile;
+  Isolation isolation = prepared.options.isolation;
+  isolation.enabled = true;
+  isolation.timeout_seconds *= 10;  // ncu runs each kernel about that many times.
+  isolation.while_waiting = [&] { prepared.options.observer->waiting(prepared.results); };
+  // The C locale, or ncu would write its numbers in the user's.
+  isolation.launcher = {"env", "LC_ALL=C", find_profiler(Profiler::ncu), "--nvtx-exclude",
+                        "warpgauge@warm-up/", "--csv", "--page", "raw", "--print-units", "base",
+                        "--log-file", literal_name(folder / "log")};
+  std::ranges::copy(ncu_options("kernel"), std::back_inserter(isolation.launcher));
+
+  const auto whole_log = [&] {
+    std::string log = file_text(folder / "log");
+    require_permission(log);
+    return log;
+  };
+  try {
+    Supervisor supervisor(*prepared.options.registry, settings, isolation);
+    call_each_once(plan, supervisor, *prepared.options.observer);
+  } catch (const MachineError& error) {
+    const std::string log = whole_log();
+    const std::size_t complaint = std::min(log.find("==ERROR=="), log.size());
+    throw MachineError(fmt::format("under ncu, {}\n{}", error.what(), log.substr(complaint, 500)));
+  }
+  return whole_log();
 }
 
 }  // namespace
@@ -87,10 +118,8 @@ Command Profiling::command(bool must_exist) const {
     command.insert(command.end(), words.begin(), words.end());
   };
   if (profiler == Profiler::ncu) {
-    // Locking clocks, ncu's default, would change the card for its other users.
-    add({"--target-processes", "all", "--clock-control", "none", "--nvtx", "--nvtx-include",
-         "warpgauge@" + range + "/", "--metrics", metric_list(), "--force-overwrite", "--export",
-         literal_name(report)});
+    add(ncu_options(range));
+    add({"--force-overwrite", "--export", literal_name(report)});
   } else {
     add({"profile", "--trace", "cuda,nvtx", "--force-overwrite", "true", "--output",
          literal_name(report)});
@@ -120,11 +149,7 @@ int Profiling::run(std::string& log) const {
 
   const int status = run_command(words, folder / "log");
   log = file_text(folder / "log");
-  if (log.find("ERR_NVGPUCTRPERM") != std::string::npos) {
-    throw MachineError(
-        "the driver refuses performance counters to this user. Run as root, or have the nvidia "
-        "module loaded with NVreg_RestrictProfilingToAdminUsers=0");
-  }
+  require_permission(log);
   if (const fs::path stream = report.string() + ".qdstrm"; fs::exists(stream)) {
     import_raw_stream(words[0], stream, folder / "log");
   }
@@ -143,11 +168,13 @@ std::vector<core::KernelCounters> Profiling::counters() const {
   // The C locale, or ncu would write its numbers in the user's.
   const int status = run_command(
       {"env", "LC_ALL=C", find_profiler(Profiler::ncu), "--import", fs::absolute(report_file()),
-       "--csv", "--page", "raw", "--print-units", "base", "--metrics", metric_list()},
+       "--csv", "--page", "raw", "--print-units", "base", "--metrics", counter_metrics()},
       folder / "csv");
   const std::string csv = file_text(folder / "csv");
   if (status != 0) throw MachineError("ncu cannot read its report: " + csv);
-  return parse_counters(csv);
+  std::vector<core::KernelCounters> kernels;
+  for (const CountedLaunch& launch : parse_counters(csv)) kernels.push_back(launch.counters);
+  return kernels;
 }
 
 Profiling plan_profiling(Profiler profiler, const Selection& selection, const RunOptions& options,
@@ -156,46 +183,9 @@ Profiling plan_profiling(Profiler profiler, const Selection& selection, const Ru
   Plan plan = make_plan(registry, {selection});
   registry.workload(plan.front().experiment);  // `transfer` and `alloc` have no kernel to profile.
   keep_one_case(plan, selection);
-  return plan_profiling(profiler, plan.front(), plan.front().cases.front(), options.settings,
-                        folder);
-}
-
-Profiling plan_profiling(Profiler profiler, const Job& job, const Case& chosen,
-                         const Settings& settings, const fs::path& folder) {
+  const Case& chosen = plan.front().cases.front();
   const std::string range = range_name(chosen.id);
-  return {profiler, case_arguments(job, chosen, settings), range, folder / range, {}};
-}
-
-std::vector<core::KernelCounters> parse_counters(const std::string& csv) {
-  using Fields = boost::tokenizer<boost::escaped_list_separator<char>>;
-  std::vector<core::KernelCounters> kernels;
-  std::vector<std::string> header;
-  std::istringstream lines(csv);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with('"')) continue;
-    const Fields fields(line, boost::escaped_list_separator<char>("", ",", "\""));
-    if (header.empty()) {
-      header.assign(fields.begin(), fields.end());
-      continue;
-    }
-    std::map<std::string, std::string> row;
-    auto name = header.begin();
-    for (auto field = fields.begin(); field != fields.end() && name != header.end(); ++field) {
-      row[*name++] = *field;
-    }
-    if (row["ID"].empty()) continue;  // the line of units
-    const auto number = [&](const char* metric) {
-      std::erase(row[metric], ',');
-      return std::strtod(row[metric].c_str(), nullptr);
-    };
-    kernels.push_back({kernel_name(row["Kernel Name"]), 1e-9 * number(duration_metric),
-                       number(dram_metric), number(occupancy_metric) / 100,
-                       static_cast<std::int64_t>(number(registers_metric)),
-                       static_cast<std::int64_t>(number(conflicts_metric))});
-    // Some chips, such as those that share the host's memory, have no such metric.
-    kernels.back().has_dram = row[dram_metric].find_first_of("0123456789") == 0;
-  }
-  return kernels;
+  return {profiler, case_arguments(plan.front(), chosen, options.settings), range, folder / range, {}};
 }
 
 void require_counters(const Inventory& inventory) {
@@ -213,20 +203,19 @@ void add_counters(Preparation& prepared, Plan plan) {
   }
   keep_cases(plan, [&](const Case& each) { return wanting.contains(each.id.name()); });
 
-  RunObserver& observer = *prepared.options.observer;
-  observer.starting_pass("Reading Nsight Compute's counters for", plan, prepared.results);
-  for (const Job& job : plan) {
-    for (const Case& each : job.cases) {
-      observer.starting(each);
-      const TemporaryFolder folder;
-      const Profiling profiling =
-          plan_profiling(Profiler::ncu, job, each, prepared.options.settings, folder.path());
-      std::string log;
-      const int status = profiling.run(log);
-      observer.waiting(prepared.results);
-      if (status != 0) throw MachineError(each.id.name() + " did not run under ncu: " + log);
-      wanting[each.id.name()]->counters = profiling.counters();
-      observer.finished({job, each, {}});
+  if (wanting.empty()) return;
+  prepared.options.observer->starting_pass("Reading Nsight Compute's counters for", plan,
+                                           prepared.results);
+  const std::string log = count_in_worker(prepared, plan);
+  const std::vector<CountedLaunch> launches = parse_counters(log);
+  if (launches.empty()) throw MachineError("ncu counted no kernel: " + log);
+  for (const auto& [name, row] : wanting) {
+    const std::string case_range = range_name(row->id);
+    const std::string settings_range = CaseRange::settings_of(row->id);
+    for (const CountedLaunch& launch : launches) {
+      if (launch.is_within(case_range) && launch.is_within(settings_range)) {
+        row->counters.push_back(launch.counters);
+      }
     }
   }
 }

@@ -34,10 +34,5 @@ struct Profiling {
 /// this program again, so it must have warpgauge::main's commands.
 Profiling plan_profiling(Profiler profiler, const Selection& selection, const RunOptions& options,
                          const std::filesystem::path& folder);
-Profiling plan_profiling(Profiler profiler, const Job& job, const Case& chosen,
-                         const Settings& settings, const std::filesystem::path& folder);
-
-/// Reads what `ncu --csv --page raw --print-units base` prints.
-std::vector<core::KernelCounters> parse_counters(const std::string& csv);
 
 }  // namespace warpgauge::bench

@@ -109,8 +109,10 @@ Preparation::Preparation(const Selection& selection, RunOptions run_options, Mod
 
   Settings& settings = options.settings;
   Request request{selection, scope, settings.cold_cache, options.largest};
-  const Launch launch = mode == Mode::time ? options.launch : Launch::single;
-  if (launch != Launch::single && selection.paths.empty()) {
+  Launch launch = mode == Mode::time ? options.launch : Launch::single;
+  // Only the last call of a batch can be checked.
+  if (launch == Launch::automatic && settings.check_every_sample) launch = Launch::single;
+  if ((launch == Launch::stream || launch == Launch::graph) && selection.paths.empty()) {
     request.selection.paths = {std::string(core::device_path.name)};
   }
   // A file is read by the worker that will use it, and another program knows its own workloads.

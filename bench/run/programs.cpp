@@ -27,6 +27,7 @@ Side prepare(const std::filesystem::path& program, const Selection& selection, R
   options.command_line = {options.isolation.program};
   options.settings.repetitions = 1;
   options.settings.measures_ceilings = false;
+  options.settings.lists_kernels = false;
   Side side;
   try {
     side = std::make_unique<Preparation>(selection, options, Mode::time, options.preset);

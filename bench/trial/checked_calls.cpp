@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpu/kernel_trace.hpp"
 #include "gpu/nvtx.hpp"
 #include "problem/fingerprint.hpp"
 #include "trial/checks.hpp"
@@ -24,9 +25,11 @@ void CheckedCalls::start() {
   path_->use(variant_);
   run_checks(Moment::first_call, *this);
   run_checks(Moment::before_samples, *this);
-  if (is_timed && setup().framework != nullptr && can_disturb_gpu(setup())) {
-    path_->learn_head_start();
-  }
+  if (!is_timed) return;
+  const bool can_probe = can_disturb_gpu(setup());
+  if (can_probe) path_->learn_host_cost();
+  path_->prepare_samples(can_probe ? case_.at_best : Launch::single);
+  run_checks(Moment::samples_prepared, *this);
 }
 
 Sample CheckedCalls::sample(bool checked) {
@@ -123,7 +126,7 @@ std::optional<WrongResult> CheckedCalls::mistake_in(const Arrays& outputs) {
 void CheckedCalls::require_right_again() {
   const std::optional<WrongResult> wrong = mistake();
   if (!wrong) return;
-  throw on_later_call(*wrong, has_been_sampled_ && setup().launch == Launch::graph);
+  throw on_later_call(*wrong, has_been_sampled_ && variant_.launch == Launch::graph);
 }
 
 std::uint64_t CheckedCalls::latest_fingerprint() const {
@@ -134,6 +137,19 @@ void CheckedCalls::require_idle_gpu_after_calls(std::string_view advice) {
   idle_watch_.check(
       session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
       advice);
+}
+
+void CheckedCalls::list_kernels() {
+  Framework* const framework = setup().framework;
+  const RepeatableCall call = path_->plain_call(path_->stream(), session().settings().cold_cache);
+  if (framework != nullptr) {
+    call.prepare();
+    findings_.peak_bytes = framework->peak_bytes(call.queue);
+  }
+  constexpr double too_long_to_repeat = 0.01;
+  const int calls = idle_watch_.call_seconds() > too_long_to_repeat ? 1 : 5;
+  findings_.kernels =
+      trace_kernels(call, calls, framework != nullptr && framework->has_idle_profiler());
 }
 
 const std::string& CheckedCalls::arithmetic() const {
@@ -168,6 +184,11 @@ void CheckedCalls::describe(core::Row& row) const {
   if (!row.samples_seconds.empty()) {
     row.bits = accuracy_.bits;
     row.precision = accuracy_.precision;
+    row.launch = launch_names[static_cast<int>(variant_.launch)];
+    row.host_seconds = variant_.host.seconds;
+    row.waits_for_gpu = variant_.host.waits;
+    row.peak_bytes = findings_.peak_bytes;
+    row.kernels = findings_.kernels;
   }
   row.scratch_bytes = path_->scratch_bytes();
   row.chunks = path_->chunks();
@@ -175,6 +196,7 @@ void CheckedCalls::describe(core::Row& row) const {
   row.one_off.first_call = findings_.one_off.first_call;
 
   if (is_timed_on_device) flag_misleading_time(row, setup().launch, session());
+  if (case_.at_best == Launch::stream) row.flags.emplace_back("wrong-in-graph");
   // A framework's kernels were compiled elsewhere.
   if (setup().kind.on_gpu && setup().framework == nullptr &&
       !session().is_native(variant_.entry.options.architectures)) {

@@ -41,6 +41,8 @@ class CheckedCalls final : public Subject {
   std::uint64_t latest_fingerprint() const;
   /// `advice` ends the diagnosis.
   void require_idle_gpu_after_calls(std::string_view advice);
+  /// Makes more calls, to give the row their kernels and their peak memory.
+  void list_kernels();
 
   ProblemJob& job() const { return *job_; }
   Path& path() const { return *path_; }
@@ -48,6 +50,10 @@ class CheckedCalls final : public Subject {
   Session& session() const { return setup().session; }
   bool returns_its_outputs() const { return setup().framework != nullptr; }
   bool samples_from_graph() const { return setup().replays || setup().launch == Launch::graph; }
+  /// Whether its samples come from a graph that was not asked for.
+  bool has_taken_graph() const {
+    return setup().launch == Launch::automatic && variant_.launch == Launch::graph;
+  }
   bool has_been_sampled() const { return has_been_sampled_; }
 
  private:

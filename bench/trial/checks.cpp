@@ -6,6 +6,7 @@
 #include "problem/cause.hpp"
 #include "trial/checked_calls.hpp"
 #include "trial/fresh_check.hpp"
+#include "trial/replay_check.hpp"
 #include "trial/stream_check.hpp"
 
 namespace warpgauge::bench {
@@ -67,8 +68,9 @@ bool needs_second_call(const CheckedCalls& calls) {
 
 /// Otherwise the check after the samples is enough. A capture would hide the cause from it.
 bool needs_order_first(const CheckedCalls& calls) {
-  return can_watch_stream(calls) && (mode_of(calls) == Mode::verify ||
-                                     calls.returns_its_outputs() || calls.samples_from_graph());
+  const bool may_capture = calls.samples_from_graph() || calls.setup().launch == Launch::automatic;
+  return can_watch_stream(calls) &&
+         (mode_of(calls) == Mode::verify || calls.returns_its_outputs() || may_capture);
 }
 
 bool needs_order_again(const CheckedCalls& calls) {
@@ -94,6 +96,12 @@ bool must_give_up_outputs(const CheckedCalls& calls) {
          calls.job().stress() == Stress::none && !calls.job().fresh_datasets().empty();
 }
 
+bool wants_kernels(const CheckedCalls& calls) {
+  return mode_of(calls) == Mode::time && calls.session().settings().lists_kernels &&
+         can_disturb_gpu(calls.setup());
+}
+
+bool has_taken_graph(const CheckedCalls& calls) { return calls.has_taken_graph(); }
 bool always(const CheckedCalls& /*calls*/) { return true; }
 bool races(const CheckedCalls& calls) { return calls.job().stress() == Stress::races; }
 bool computes(const CheckedCalls& calls) { return mode_of(calls) == Mode::compute; }
@@ -102,6 +110,7 @@ void check_nothing_runs_on(CheckedCalls& calls) {
   calls.require_idle_gpu_after_calls(stream_advice(calls));
 }
 void check_one_sample(CheckedCalls& calls) { calls.sample(true); }
+void list_kernels(CheckedCalls& calls) { calls.list_kernels(); }
 void deliver_outputs(CheckedCalls& calls) { calls.job().deliver(calls.job().inspector().latest()); }
 
 constexpr auto all_checks = std::to_array<Check>({
@@ -109,7 +118,9 @@ constexpr auto all_checks = std::to_array<Check>({
     {Moment::before_samples, needs_second_call, check_second_call},
     {Moment::before_samples, can_watch_gpu, check_nothing_runs_on},
     {Moment::before_samples, needs_order_first, check_order_on_stream},
+    {Moment::samples_prepared, has_taken_graph, check_replays},
     {Moment::after_samples, needs_order_again, check_order_again},
+    {Moment::after_samples, wants_kernels, list_kernels},
     {Moment::after_samples, needs_a_sample, check_one_sample},
     {Moment::after_samples, races, check_beside_competitor},
     {Moment::after_samples, must_give_up_outputs, check_earlier_outputs},

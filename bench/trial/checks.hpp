@@ -6,7 +6,7 @@ namespace warpgauge::bench {
 
 class CheckedCalls;
 
-enum class Moment { first_call, before_samples, after_samples };
+enum class Moment { first_call, before_samples, samples_prepared, after_samples };
 
 /// Runs each check of that moment which applies to the case. The first that fails throws.
 void run_checks(Moment moment, CheckedCalls& calls);

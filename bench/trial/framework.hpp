@@ -26,6 +26,13 @@ class Framework {
   /// Does the work while another stream is the current one, and never the default one. Throws
   /// Unsupported if the caller has named the stream.
   virtual void on_another_stream(const std::function<void()>& work) = 0;
+  /// Does the work while the current stream is not the default one, which cannot be captured. If
+  /// that takes another stream, it is one that keeps in step with the default one.
+  virtual void on_capturable_stream(const std::function<void()>& work) = 0;
+  /// The most memory of the GPU's that the call holds at once, beyond what was held before.
+  virtual std::int64_t peak_bytes(const std::function<void()>& call) = 0;
+  /// Whether it has a profiler that keeps CUPTI between its uses, and none is at work now.
+  virtual bool has_idle_profiler() = 0;
   /// Gives the GPU back what its allocator keeps for reuse, and returns how many bytes that was.
   virtual double release_cache() = 0;
   /// See CaptureScope.

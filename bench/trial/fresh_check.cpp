@@ -7,30 +7,30 @@
 namespace warpgauge::bench {
 namespace {
 
+using Call = std::function<void()>;
+
 /// What the variant throws on this input, or else what is wrong with its outputs.
-std::optional<CaseFailure> failure_on(const Dataset& data, CheckedCalls& calls) {
+std::optional<CaseFailure> failure_on(const Dataset& data, CheckedCalls& calls, const Call& call) {
   calls.load(data);
-  // A graph must read the new contents too.
-  const auto call = [&] { calls.samples_from_graph() ? calls.poisoned_sample() : calls.call(); };
   if (auto thrown = exception_from(call)) return thrown;
   return calls.mistake();
 }
 
 /// An array that the reference ignores may follow from the others, as a saved mean does. A variant
 /// is right to rely on that, and the fresh input has then broken it.
-bool reads_an_ignored_array(const Dataset& fresh, CheckedCalls& calls, bool has_thrown) {
+bool reads_an_ignored_array(const Dataset& fresh, CheckedCalls& calls, const Call& call, bool has_thrown) {
   const std::optional<Dataset> mixed =
       with_ignored_arrays_restored(calls.job().first_dataset(), fresh);
   if (!mixed || has_thrown) return mixed.has_value();
   const std::uint64_t before = calls.latest_fingerprint();
-  failure_on(*mixed, calls);
+  failure_on(*mixed, calls, call);
   const bool differs = calls.latest_fingerprint() != before;
   calls.load(fresh);
   return differs;
 }
 
-void check_on(const Dataset& fresh, CheckedCalls& calls) {
-  const std::optional<CaseFailure> failure = failure_on(fresh, calls);
+void check_on(const Dataset& fresh, CheckedCalls& calls, const Call& call) {
+  const std::optional<CaseFailure> failure = failure_on(fresh, calls, call);
   if (!failure) return;
   if (!is_about_outputs(*failure)) throw on_fresh_input(*failure);
   const bool has_thrown = failure->cause == Cause::exception;
@@ -42,7 +42,7 @@ void check_on(const Dataset& fresh, CheckedCalls& calls) {
   if (fresh.demand() == Demand::another_output) return;
   std::string message = on_fresh_input(*failure).what();
   if (fresh.demand() == Demand::right_if_unrelated) {
-    if (reads_an_ignored_array(fresh, calls, has_thrown)) return;
+    if (reads_an_ignored_array(fresh, calls, call, has_thrown)) return;
     message +=
         ". If it rightly relies on some property of its input, have the reference raise an "
         "exception for input without it";
@@ -75,9 +75,19 @@ void check_earlier_outputs(CheckedCalls& calls) {
   }
 }
 
+void check_sample_on_fresh_input(CheckedCalls& calls) {
+  for (const Dataset& fresh : calls.job().fresh_datasets()) {
+    check_on(fresh, calls, [&] { calls.poisoned_sample(); });
+  }
+}
+
 void check_on_fresh_input(CheckedCalls& calls) {
   calls.path().freeze_scratch(false);  // Other values may need more.
-  for (const Dataset& fresh : calls.job().fresh_datasets()) check_on(fresh, calls);
+  // A graph must read the new contents too.
+  if (calls.samples_from_graph()) return check_sample_on_fresh_input(calls);
+  for (const Dataset& fresh : calls.job().fresh_datasets()) {
+    check_on(fresh, calls, [&] { calls.call(); });
+  }
 }
 
 }  // namespace warpgauge::bench

@@ -13,6 +13,8 @@ namespace warpgauge::bench {
 class IdleWatch {
  public:
   void note(const Sample& sample);
+  /// The time of one of the noted calls.
+  double call_seconds() const { return least_.seconds; }
 
   /// Throws WrongResult unless the GPU was idle after one of the noted calls, or after one of a few
   /// more from `call`. `idle_drain_seconds` is what waiting for it costs even then. `advice` ends

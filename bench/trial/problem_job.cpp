@@ -1,5 +1,7 @@
 #include "trial/problem_job.hpp"
 
+#include <algorithm>
+
 #include "trial/checked_calls.hpp"
 
 namespace warpgauge::bench {
@@ -35,9 +37,20 @@ Path& ProblemJob::path_for(const Case& chosen) {
       path_->setup().chunk_unit != chosen.chunk_unit || path_->setup().launch != chosen.launch) {
     path_.reset();
     path_ = make_path({session_, first_.problem(), kind, *caller_, job_.offset, chosen.chunk_items,
-                       chosen.launch, stress() == Stress::graph, framework_, chosen.chunk_unit});
+                       chosen.launch, stress() == Stress::graph, framework_, chosen.chunk_unit,
+                       returned_bytes()});
   }
   return *path_;
+}
+
+std::int64_t ProblemJob::returned_bytes() const {
+  if (framework_ == nullptr) return 0;
+  std::int64_t bytes = 0;
+  for (const Array& output : first_.answer().outputs()) bytes += output.bytes();
+  for (const BufferSpec& buffer : first_.problem().buffers) {
+    if (buffer.is_written()) bytes -= buffer.bytes();
+  }
+  return std::max<std::int64_t>(bytes, 0);
 }
 
 Edge edge_of(const Job& job) {

@@ -35,6 +35,7 @@ class ProblemJob : public OpenJob {
   /// The case's variant, for calls on this path. It may throw Unsupported.
   virtual VariantEntry variant_for(const Case& chosen, const Path& path) const = 0;
   Path& path_for(const Case& chosen);
+  std::int64_t returned_bytes() const;
 
   Session& session_;
   Job job_;

@@ -43,6 +43,7 @@ Trial::Trial(Session& session, const Case& chosen, std::unique_ptr<Subject> subj
 
 void Trial::warm_up() {
   const CaseRange range(id_);
+  await_quiet_gpu();
   follow_link();
   bench::warm_up([this] { return take(false); }, session_.peak_clock_hertz());
 }
@@ -59,7 +60,12 @@ void Trial::follow_link() {
   if (subject_->link_bytes() >= 8 << 20) session_.follow_link();
 }
 
+void Trial::await_quiet_gpu() {
+  if (core::path_named(id_.path).on_gpu) session_.await_quiet_memory();
+}
+
 void Trial::warm_again() {
+  await_quiet_gpu();
   constexpr double too_long_to_notice = 0.01;
   if (latest_seconds_ < too_long_to_notice && latest_calls_ == 1) take(false);
 }

@@ -22,8 +22,8 @@ class Trial {
   Sample take(bool checked);
   /// The calls that one sample stands for.
   int calls() const { return latest_calls_; }
-  /// After another case's turn, brings this one's code and data back into the caches. A batch has
-  /// its own lead-in.
+  /// After another case's turn, waits out what that left the driver to do, and brings this one's
+  /// code and data back into the caches. A batch has its own lead-in.
   void warm_again();
   /// Measures the link, if the case depends on it. For the gaps between samples.
   void follow_link();
@@ -38,6 +38,7 @@ class Trial {
     core::Ceilings ceilings;
   };
 
+  void await_quiet_gpu();
   core::Row row_of(int repetition) const;
 
   Session& session_;

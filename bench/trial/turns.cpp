@@ -17,6 +17,7 @@ class Turns {
   /// If it throws a CaseFailure, `current` tells whose that is.
   std::vector<Outcome> run() {
     start_all();
+    have_started_ = true;
     TrialRunner& first = *entrants_.front().runner;
     // A profiler replays each kernel many times, and its user wants few of them.
     const SamplingLimits limits = first.inventory().instrumented
@@ -44,6 +45,7 @@ class Turns {
   }
 
   std::size_t current() const { return current_; }
+  bool have_started() const { return have_started_; }
   /// Whether another case had been started in the current one's runner.
   bool had_company() const { return slots_.back() > 0; }
 
@@ -66,6 +68,7 @@ class Turns {
   std::span<const Entrant> entrants_;
   std::vector<int> slots_;
   std::size_t current_ = 0;
+  bool have_started_ = false;
 };
 
 Outcome time_alone(const Entrant& entrant) { return time_in_turns({&entrant, 1}).front(); }
@@ -86,7 +89,28 @@ std::vector<Outcome> find_culprit(std::span<const Entrant> entrants, std::size_t
   return outcomes;
 }
 
+std::vector<Outcome> time_again_as(std::span<const Entrant> entrants, std::size_t index,
+                                   const Case& plainer, const Outcome& before) {
+  std::vector<Entrant> again(entrants.begin(), entrants.end());
+  again[index].chosen = &plainer;
+  std::vector<Outcome> outcomes = time_in_turns(again);
+  // The first attempt may have cost the process its GPU.
+  if (outcomes[index].verdict == Verdict::unsupported) outcomes[index] = before;
+  return outcomes;
+}
+
 }  // namespace
+
+std::optional<Case> with_plainer_launch(Case chosen, const Outcome& outcome) {
+  if (chosen.launch != Launch::automatic) return std::nullopt;
+  const Launch tried = chosen.at_best;
+  // Much code ends its process when a CUDA call fails, as some do in a capture.
+  const bool may_be_graph =
+      outcome.cause == Cause::wrong_in_graph || outcome.cause == Cause::process_died;
+  if (may_be_graph && tried == Launch::graph) chosen.at_best = Launch::stream;
+  if (outcome.verdict == Verdict::out_of_memory) chosen.at_best = Launch::single;
+  return chosen.at_best != tried ? std::optional(chosen) : std::nullopt;
+}
 
 std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
   if (entrants.empty()) return {};
@@ -99,6 +123,12 @@ std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
   }
   const std::size_t index = turns.current();
   entrants[index].runner->recover(outcome);
+
+  // Rivals take memory too, so a case that lacks some is first tried without them.
+  const bool may_be_its_launch =
+      outcome.verdict == Verdict::out_of_memory ? !turns.had_company() : !turns.have_started();
+  const std::optional<Case> plainer = with_plainer_launch(*entrants[index].chosen, outcome);
+  if (may_be_its_launch && plainer) return time_again_as(entrants, index, *plainer, outcome);
 
   // A rival may have done the damage, or taken the memory.
   const bool is_its_own =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,9 @@ struct Entrant {
   const Job* job;
   const Case* chosen;
 };
+
+/// The case with a plainer launch mode, if one that nobody asked for may be why it could not start.
+std::optional<Case> with_plainer_launch(Case chosen, const Outcome& outcome);
 
 /// Times the cases in turns, so that drift hits all alike, and returns an outcome for each. Those
 /// that have one runner must have one job and one path. The first one's settings and limits apply

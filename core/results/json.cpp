@@ -27,6 +27,7 @@ void fields(auto& json, Ceilings& ceilings) {
   json.unless_default("flops_tf32", ceilings.flops_tf32);
   json.unless_default("flops_f16", ceilings.flops_f16);
   json.unless_default("flops_bf16", ceilings.flops_bf16);
+  json.unless_default("cpu_read", ceilings.cpu_read);
 }
 
 void fields(auto& json, CpuCache& cache) {
@@ -49,6 +50,7 @@ void fields(auto& json, Machine& machine) {
   json.always("ceilings", machine.ceilings);
   json.always("empty_kernel_seconds", machine.empty_kernel_seconds);
   json.unless_default("caches", machine.caches);
+  json.unless_default("multiprocessors", machine.multiprocessors);
 }
 
 void fields(auto& json, CaseId& id) {
@@ -76,6 +78,12 @@ void fields(auto& json, OneOffCosts& costs) {
   json.unless_default("setup", costs.setup);
 }
 
+void fields(auto& json, GlobalAccesses& accesses) {
+  json.always("requests", accesses.requests);
+  json.always("sectors", accesses.sectors);
+  json.always("bytes_per_sector", accesses.bytes_per_sector);
+}
+
 void fields(auto& json, KernelCounters& counters) {
   json.always("kernel", counters.kernel);
   json.always("seconds", counters.seconds);
@@ -84,6 +92,26 @@ void fields(auto& json, KernelCounters& counters) {
   json.always("occupancy", counters.occupancy);
   json.always("registers", counters.registers);
   json.always("bank_conflicts", counters.bank_conflicts);
+  json.unless_default("shared_wavefronts", counters.shared_wavefronts);
+  json.unless_default("loads", counters.loads);
+  json.unless_default("stores", counters.stores);
+  json.unless_default("stall", counters.stall);
+  json.unless_default("stall_share", counters.stall_share);
+}
+
+void fields(auto& json, KernelRecord& record) {
+  json.always("name", record.name);
+  json.always("launches", record.launches);
+  json.always("seconds", record.seconds);
+  json.unless_default("bytes", record.bytes);
+  json.unless_default("grid", record.grid);
+  json.unless_default("block", record.block);
+  json.unless_default("registers", record.registers);
+  json.unless_default("shared_bytes", record.shared_bytes);
+  json.unless_default("local_bytes", record.local_bytes);
+  json.unless_default("occupancy", record.occupancy);
+  json.unless_default("occupancy_bound_by", record.occupancy_bound_by);
+  json.unless_default("waves", record.waves);
 }
 
 void fields(auto& json, Row& row) {
@@ -114,6 +142,11 @@ void fields(auto& json, Row& row) {
   json.unless_default("precision", row.precision);
   json.unless_default("sm_clock_hertz", row.sm_clock_hertz);
   json.unless_default("flags", row.flags);
+  json.unless_default("launch", row.launch);
+  json.unless_default("host_seconds", row.host_seconds);
+  json.unless_default("waits_for_gpu", row.waits_for_gpu);
+  json.unless_default("peak_bytes", row.peak_bytes);
+  json.unless_default("kernels", row.kernels);
   json.unless_default("counters", row.counters);
   json.unless_default("stopped_by", row.stopped_by);
   json.unless_default("calls_per_sample", row.calls_per_sample, 1);

@@ -41,4 +41,10 @@ std::string CaseId::name() const {
   return text;
 }
 
+std::string launch_of(const Row& row) {
+  if (!row.launch.empty()) return row.launch;
+  const Value* named = find(row.id.conditions, "launch");
+  return named != nullptr ? to_text(*named) : "single";
+}
+
 }  // namespace warpgauge::core

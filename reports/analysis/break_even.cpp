@@ -53,11 +53,12 @@ BreakEven find_break_even(const SizeSweep& sweep, const std::string& contest_lab
 
 }  // namespace
 
+std::string BreakEven::at_one_size() const {
+  return (from ? "at n=" : "not at n=") + core::format_count(largest);
+}
+
 std::string BreakEven::verdict() const {
-  if (sizes == 1) {
-    return (from ? "at n=" : "not at n=") + core::format_count(largest) +
-           ", the only size measured";
-  }
+  if (sizes == 1) return at_one_size() + ", the only size measured";
   if (!from) return "never in this range";
   return "from n=" + core::format_count(*from) +
          (*from == smallest ? ", the smallest measured" : "");

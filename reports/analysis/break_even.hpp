@@ -22,6 +22,8 @@ struct BreakEven {
 
   /// "from n=2^20", "never in this range", "at n=1000, the only size measured".
   std::string verdict() const;
+  /// "at n=1000" or "not at n=1000", for the largest size.
+  std::string at_one_size() const;
 };
 
 /// One for each GPU path that shares a size with the `cpu` path.

@@ -79,7 +79,9 @@ std::vector<PooledCase> pool_cases(const core::Results& results) {
   std::map<std::pair<int, std::string>, std::size_t> places;
   const auto case_of = [&](const core::CaseId& id, int machine) -> PooledCase& {
     const auto [place, is_new] = places.try_emplace({machine, id.name()}, cases.size());
-    if (is_new) cases.push_back({.id = &id, .machine = machine});
+    if (is_new) {
+      cases.push_back({.id = &id, .machine = machine, .multiprocessors = machine_of(results, machine).multiprocessors});
+    }
     return cases[place->second];
   };
   for (const core::Row& row : results.rows) case_of(row.id, row.machine).rows.push_back(&row);

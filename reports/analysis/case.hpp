@@ -16,6 +16,7 @@ struct PooledCase {
   int machine = 0;
   std::vector<const core::Row*> rows{};  // empty if it failed
   const core::Failure* failure = nullptr;
+  int multiprocessors = 0;  // of its GPU; zero if unknown
 
   std::size_t samples = 0;
   std::int64_t checked_runs = 0;

@@ -21,7 +21,7 @@ double calls_per_sample(const PooledCase& entry) {
 double drift_seconds(const PooledCase& entry) {
   constexpr double most = 6e-6;
   const double single = std::clamp(0.25 * entry.median, 2e-6, most);
-  const bool is_batch = core::find(entry.id->conditions, "launch") != nullptr;
+  const bool is_batch = core::launch_of(entry.row()) != "single";
   if (!is_batch || entry.has_flag("host-bound")) return single;
   return std::min(single, std::max(most / calls_per_sample(entry), 0.01 * entry.median));
 }

@@ -79,6 +79,37 @@ void check_selection(const std::vector<CaseChange>& cases, const CompareOptions&
   }
 }
 
+/// "launch graph then, and single now", or nothing if the mode is the same.
+std::string change_of_launch(const PooledCase& before, const PooledCase& after) {
+  const std::string then = core::launch_of(before.row());
+  const std::string now = core::launch_of(after.row());
+  return then == now ? "" : fmt::format("launch {} then, and {} now", then, now);
+}
+
+/// Why the two times would differ even for the same code, or nothing.
+std::string why_incomparable(const PooledCase& before, const PooledCase& after) {
+  if (have_different_input(before, after)) {
+    return "the new run's input has the same name, but holds other data";
+  }
+  if (!before.timed() || !after.timed() || before.row().kind != core::Kind::workload) return {};
+  const bool is_from_two_releases = before.row().launch.empty() != after.row().launch.empty();
+  if (is_from_two_releases && before.id->cache == "cold" &&
+      core::path_named(before.id->path).memory == core::Memory::pageable) {
+    return "timed differently: 0.1.0 left the host's caches warm, so store a new baseline";
+  }
+  // Past this, a single call's events and cached writes hardly count.
+  constexpr double long_seconds = 0.5e-3;
+  const auto is_single = [](const PooledCase& entry) {
+    return core::launch_of(entry.row()) == "single";
+  };
+  if (is_single(before) == is_single(after) ||
+      (is_single(before) ? before : after).median > long_seconds) {
+    return {};
+  }
+  return fmt::format("timed differently: {}. Store a new baseline, or give both one --launch",
+                     change_of_launch(before, after));
+}
+
 void compare_times(CaseChange& result, const PooledCase& before, const PooledCase& after,
                    const CompareOptions& options, Estimator estimate_change) {
   const auto [change, interval] = estimate_change(before, after);
@@ -91,6 +122,7 @@ void compare_times(CaseChange& result, const PooledCase& before, const PooledCas
   result.flags = before.flags;
   for (const std::string& flag : after.flags) add_once(result.flags, flag);
   result.detail = join(result.flags, ", ");
+  result.launch_change = change_of_launch(before, after);
 }
 
 /// `before` is null for a new case, and `after` for one that is gone.
@@ -112,11 +144,11 @@ CaseChange compare_case(const PooledCase* before, const PooledCase* after,
     if (after) result.detail = "checked, but not timed";
   } else if (failed_before) {
     result.outcome = Fate::fixed;
-  } else if (have_different_input(*before, *after)) {
+  } else if (std::string reason = why_incomparable(*before, *after); !reason.empty()) {
     result.outcome = Fate::gone;
-    result.gates = is_selected(result.id, options);
+    result.gates = have_different_input(*before, *after) ? is_selected(result.id, options) : gates_on_time(*before, options);
     result.new_seconds = 0;
-    result.detail = "the new run's input has the same name, but holds other data";
+    result.detail = std::move(reason);
   } else if (result.compared()) {
     compare_times(result, *before, *after, options, estimator);
   }
@@ -189,6 +221,15 @@ Names warnings_about(const core::Results& old_run, const core::Results& new_run)
   return warnings;
 }
 
+/// A variant that begins to synchronise loses its graph, and that is a true change in its time.
+void warn_of_other_launches(Comparison& comparison) {
+  for (const CaseChange& entry : comparison.cases) {
+    if (!entry.compared() || entry.launch_change.empty()) continue;
+    comparison.warnings.push_back(
+        printable(fmt::format("{} was timed differently: {}.", entry.id.name(), entry.launch_change)));
+  }
+}
+
 void judge(Comparison& comparison, const CompareOptions& options) {
   std::map<Fate, std::size_t> failing;
   std::size_t gated = 0;
@@ -241,6 +282,7 @@ Comparison compare_runs(const core::Results& old_run, const core::Results& new_r
   comparison.cases = compare_cases(for_sharing(old_run), for_sharing(new_run), options, estimator);
   check_selection(comparison.cases, options);
   comparison.warnings = warnings_about(old_run, new_run);
+  warn_of_other_launches(comparison);
   judge(comparison, options);
   return comparison;
 }

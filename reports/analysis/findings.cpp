@@ -81,12 +81,7 @@ std::string other_settings_sentence(const WorkloadResults& workload, const std::
 
 std::string host_pointer_sentence(const InputResults& problem, const InputResults& already_named) {
   const PooledCase* device = problem.fastest_on(core::device_path);
-  const PooledCase* best = nullptr;
-  for (const Contest& contest : problem.contests) {
-    if (!contest.kind().crosses_link()) continue;
-    const PooledCase* entry = contest.fastest();
-    if (entry && (!best || entry->median < best->median)) best = entry;
-  }
+  const PooledCase* best = problem.fastest_over_link();
   if (!best) return {};
   const auto cost = [&](const PooledCase& entry) {
     std::string share =
@@ -126,8 +121,11 @@ std::string break_even_sentence(std::vector<BreakEven> found) {
   const std::string losses = "on " + list_in_words(losers) + (one_size ? "" : " in this range");
   std::string text = "The GPU beats the CPU " + join(wins, ", ");
   if (!losers.empty()) text += ", but not " + losses;
-  if (wins.empty()) text = "The GPU does not beat the CPU " + losses;
-  return text + (one_size ? ". Only one size was measured on both." : ".");
+  if (wins.empty()) {
+    const std::string size = one_size ? "at n=" + core::format_count(found[0].largest) + " " : "";
+    text = "The GPU does not beat the CPU " + size + losses;
+  }
+  return text + ".";
 }
 
 std::string repayment_sentence(const std::vector<BreakEven>& found) {

@@ -10,13 +10,14 @@ namespace {
 
 constexpr std::pair<std::string_view, std::string_view> explanations[] = {
     {"mostly-events",
-     "Most of this time is the cost of the timing events themselves, so use --launch graph."},
+     "Most of this time is the cost of the timing events themselves, so use --launch auto."},
     {"writes-in-cache",
-     "The writes fit the L2 cache, which flatters the share of the limit, so use --launch stream "
-     "or --launch graph."},
+     "The writes fit the L2 cache, which flatters the share of the limit, so use --launch auto."},
     {"host-bound",
      "The host queued too slowly or the variant waits for the GPU, so the time is partly the "
-     "host's; if it can be captured, use --launch graph."},
+     "host's."},
+    {"wrong-in-graph",
+     "It failed in a CUDA graph and passed on a stream, where it was timed; verify says why."},
     {"not-native",
      "The code was not built for this card, so add the card to CMAKE_CUDA_ARCHITECTURES or to "
      "nvcc's -arch and build again."},

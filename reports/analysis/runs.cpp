@@ -204,6 +204,15 @@ void label_runs(std::vector<Run>& runs) {
   refine([&](const Run& run) { return "run " + std::to_string(&run - runs.data() + 1); });
 }
 
+const PooledCase* fastest_among(const std::vector<Contest>& contests, const auto& counts) {
+  const PooledCase* best = nullptr;
+  for (const Contest& contest : contests) {
+    const PooledCase* entry = counts(contest) ? contest.fastest() : nullptr;
+    if (entry && (!best || entry->median < best->median)) best = entry;
+  }
+  return best;
+}
+
 }  // namespace
 
 const PooledCase* Contest::fastest(std::string_view variant) const {
@@ -226,12 +235,11 @@ const Contest* InputResults::contest(std::string_view wanted) const {
 }
 
 const PooledCase* InputResults::fastest_on(const core::PathKind& path) const {
-  const PooledCase* best = nullptr;
-  for (const Contest& candidate : contests) {
-    const PooledCase* entry = candidate.path == path.name ? candidate.fastest() : nullptr;
-    if (entry && (!best || entry->median < best->median)) best = entry;
-  }
-  return best;
+  return fastest_among(contests, [&](const Contest& each) { return each.path == path.name; });
+}
+
+const PooledCase* InputResults::fastest_over_link() const {
+  return fastest_among(contests, [](const Contest& each) { return each.kind().crosses_link(); });
 }
 
 std::vector<std::string> SizeSweep::contest_labels() const {

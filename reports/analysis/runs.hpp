@@ -40,6 +40,8 @@ struct InputResults {
   const Contest* contest(std::string_view label) const;
   /// The fastest case on this path under any conditions, or null.
   const PooledCase* fastest_on(const core::PathKind& path) const;
+  /// The fastest case whose data travels to the GPU and back, or null.
+  const PooledCase* fastest_over_link() const;
 };
 
 /// The problems that differ only in size, smallest first.

@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::size_t settings_shown = 3;
 
-/// Leaves out all but each variant's best few settings. Failures always stay.
-std::vector<PlacedCase> leading_cases(const WorkloadResults& workload, Sizes sizes) {
-  std::vector<PlacedCase> leading;
-  for (const PlacedCase& placed : cases_of(workload, sizes)) {
-    if (placed.entry.setting_rank < settings_shown) leading.push_back(placed);
-  }
-  return leading;
-}
-
 /// "best" for the fastest of several variants, or "tie" for each of those that share first place.
 std::string rank_text(const Contest& contest, const PooledCase& entry) {
   if (contest.ranking.size() < 2 || !entry.timed() || entry.setting_rank > 0) return {};
@@ -60,24 +51,14 @@ std::string precision_text(const PooledCase& entry) {
   return fmt::format("{:.0f} bits, like {}", row.bits, core::precision_title(row.precision));
 }
 
-/// What the marks on a case's line mean.
-std::vector<std::string> footnotes(const PooledCase& entry) {
-  std::vector<std::string> notes = explain_flags(entry.flags);
-  if (entry.is_flattered()) {
-    notes.insert(
-        notes.begin(),
-        "* The limit assumes that all data moves through memory, and a cache may have held "
-        "some. Larger sizes, or --launch graph with a cold cache, show the true share.");
-  } else if (entry.figures.limit_share > 1.005) {
-    notes.emplace_back(
-        "A share can pass 100% because the ceilings are measured. Reading alone, for example, is "
-        "faster than a copy.");
-  }
-  return notes;
-}
-
 std::string setting_of(const PooledCase& entry) {
   return entry.id->tuning.empty() ? "the default" : core::to_text(entry.id->tuning);
+}
+
+/// The mode that a row took, where there was a choice and its path's label does not tell.
+std::string launch_text(const Contest& contest, const PooledCase& entry) {
+  const bool is_named = core::find(entry.id->conditions, "launch") != nullptr;
+  return contest.kind().is_resident() && !is_named ? entry.row().launch : "";
 }
 
 std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
@@ -86,6 +67,7 @@ std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
   const core::Figures& figures = entry.figures;
   return {words("variant", entry.label()),
           words("path", contest.label),
+          words("launch", launch_text(contest, entry)),
           {"median", if_known(entry.median, core::format_seconds)},
           {"spread", entry.timed() ? core::format_share(entry.spread) : ""},
           {"GB/s", if_known(figures.bytes_per_second / 1e9, core::format_number)},
@@ -98,6 +80,8 @@ std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
           words("precision", precision_text(entry)),
           words("rank", rank_text(contest, entry)),
           {"scratch", verbose ? if_known(scratch, core::format_bytes) : ""},
+          {"peak memory", if_known(static_cast<double>(entry.row().peak_bytes), core::format_bytes)},
+          {"host time", verbose ? if_known(entry.row().host_seconds, core::format_seconds) : ""},
           words("verdict", entry.verdict())};
 }
 
@@ -197,24 +181,6 @@ TextTable tuning_table(const WorkloadResults& workload) {
   return table;
 }
 
-TextTable counters_table(const WorkloadResults& workload, Sizes sizes) {
-  TextTable table{"Kernel counters, from Nsight Compute"};
-  for (const auto& [problem, contest, entry] : leading_cases(workload, sizes)) {
-    for (const core::KernelCounters& kernel : entry.row().counters) {
-      table.add({words("variant", entry.label()),
-                 words("kernel", shorten(kernel.kernel, 40)),
-                 {"time", core::format_seconds(kernel.seconds)},
-                 {"DRAM GB/s",
-                  kernel.has_dram ? core::format_number(kernel.dram_bytes_per_second / 1e9) : "-"},
-                 {"occupancy", core::format_share(kernel.occupancy)},
-                 {"registers", std::to_string(kernel.registers)},
-                 {"bank conflicts", std::to_string(kernel.bank_conflicts)}},
-                join({problem.label, contest.label}, " on "));
-    }
-  }
-  return table;
-}
-
 TextTable break_even_table(const WorkloadResults& workload) {
   TextTable table{"Break-even with the fastest cpu row (speed-up and calls are at the largest n)"};
   for (const SizeSweep& sweep : workload.sweeps) {
@@ -223,8 +189,9 @@ TextTable break_even_table(const WorkloadResults& workload) {
           found.calls_to_repay ? std::to_string(*found.calls_to_repay) : "never";
       const std::string range =
           core::format_count(found.smallest) + " to " + core::format_count(found.largest);
+      if (found.sizes == 1) table.add_notes({"n=" + core::format_count(found.largest) + " is the only size measured."});
       table.add({words("path", found.contest->label),
-                 words("the GPU wins", found.verdict()),
+                 words("the GPU wins", found.sizes == 1 ? found.at_one_size() : found.verdict()),
                  words("n measured", found.sizes > 1 ? range : ""),
                  {"speed-up", core::format_ratio(found.speed_up)},
                  {"calls to repay a trip", found.has_round_trip ? calls : ""}},
@@ -235,6 +202,29 @@ TextTable break_even_table(const WorkloadResults& workload) {
 }
 
 }  // namespace
+
+std::vector<PlacedCase> leading_cases(const WorkloadResults& workload, Sizes sizes) {
+  std::vector<PlacedCase> leading;
+  for (const PlacedCase& placed : cases_of(workload, sizes)) {
+    if (placed.entry.setting_rank < settings_shown) leading.push_back(placed);
+  }
+  return leading;
+}
+
+std::vector<std::string> footnotes(const PooledCase& entry) {
+  std::vector<std::string> notes = explain_flags(entry.flags);
+  if (entry.is_flattered()) {
+    notes.insert(
+        notes.begin(),
+        "* The limit assumes that all data moves through memory, and a cache may have held "
+        "some. Larger sizes, or --launch auto with a cold cache, show the true share.");
+  } else if (entry.figures.limit_share > 1.005) {
+    notes.emplace_back(
+        "A share can pass 100% because the ceilings are measured. Reading alone, for example, is "
+        "faster than a copy.");
+  }
+  return notes;
+}
 
 TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbose) {
   TextTable table;
@@ -251,8 +241,8 @@ TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbos
 }
 
 std::vector<TextTable> detail_tables(const WorkloadResults& workload, Sizes sizes, bool verbose) {
-  return {tuning_table(workload),        accuracy_table(workload, sizes),
-          break_even_table(workload),    counters_table(workload, sizes),
+  return {diagnosis_table(workload), tuning_table(workload),        accuracy_table(workload, sizes),
+          break_even_table(workload), verbose ? kernels_table(workload) : TextTable{},   counters_table(workload, sizes),
           phases_table(workload, sizes), verbose ? one_off_table(workload) : TextTable{}};
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "analysis/flags.hpp"
+#include "analysis/slowness.hpp"
 #include "analysis/runs.hpp"
 #include "draw/table.hpp"
 #include "privacy.hpp"
@@ -21,7 +22,7 @@ std::string six_digits(double value) {
 /// `entry` may have failed or been skipped, which leaves the cells of its measurements empty.
 std::vector<Cell> csv_cells(const std::string& run, const core::Machine& machine,
                             const PooledCase& entry, const std::string& status,
-                            const std::string& message) {
+                            const std::string& message, const std::string& diagnosis) {
   const core::CaseId& id = *entry.id;
   const core::Row& row = entry.row();
   const core::Phases phases = row.phases.value_or(core::Phases{});
@@ -87,7 +88,11 @@ std::vector<Cell> csv_cells(const std::string& run, const core::Machine& machine
           {"calls_per_sample", if_passed(row.calls_per_sample)},
           {"flags_explained", join(explain_flags(entry.flags), " ")},
           {"bits", if_known(row.bits, six_digits)},
-          {"precision", row.precision}};
+          {"precision", row.precision},
+          {"launch", entry.timed() ? core::launch_of(row) : ""},
+          {"host_seconds", if_known(row.host_seconds, six_digits)},
+          {"peak_bytes", row.peak_bytes > 0 ? std::to_string(row.peak_bytes) : ""},
+          {"diagnosis", diagnosis}};
 }
 
 struct CsvLine {
@@ -98,14 +103,14 @@ struct CsvLine {
 std::vector<CsvLine> csv_lines(const Run& run) {
   std::vector<CsvLine> lines;
   const auto add = [&](const PooledCase& entry, const std::string& status,
-                       const std::string& message) {
+                       const std::string& message, const std::string& diagnosis = {}) {
     const core::Machine& machine = run.machine(entry.machine);
-    lines.push_back({&entry.id->params, csv_cells(run.label, machine, entry, status, message)});
+    lines.push_back({&entry.id->params, csv_cells(run.label, machine, entry, status, message, diagnosis)});
   };
   for (const WorkloadResults& workload : run.workloads) {
     for (const auto& [problem, contest, entry] : cases_of(workload)) {
       add(entry, entry.failure ? entry.failure->status : "ok",
-          entry.failure ? entry.failure->message : "");
+          entry.failure ? entry.failure->message : "", diagnosis_of(contest, entry));
     }
   }
   for (const core::Skip& skip : run.results->skipped) {
@@ -138,7 +143,7 @@ std::string render_csv(std::span<const core::Results> runs, const ReportOptions&
 
   std::string text;
   const core::CaseId no_id;
-  for (const Cell& cell : csv_cells("", {}, {.id = &no_id}, "", "")) text += cell.column + ",";
+  for (const Cell& cell : csv_cells("", {}, {.id = &no_id}, "", "", "")) text += cell.column + ",";
   for (const std::string& name : params) text += core::csv_cell(printable("param_" + name)) + ",";
   text.back() = '\n';
   for (const CsvLine& line : lines) {

@@ -38,13 +38,24 @@ std::vector<std::string> notes_of(const core::Results& results);
 /// A line for each reason: "12 cases of compact on device: no GPU".
 std::vector<std::string> skip_summary(const core::Results& results);
 
+/// Leaves out all but each variant's best few settings. Failures always stay.
+std::vector<PlacedCase> leading_cases(const WorkloadResults& workload, Sizes sizes);
+/// What the marks on a case's line mean.
+std::vector<std::string> footnotes(const PooledCase& entry);
+
+/// A line for each workload: its winner, its share of the limit, and what the trip costs.
+TextTable overview_table(const Run& run);
 /// The comparison itself: a line for each case, but with --tune only for the best few settings.
-/// `verbose` adds the scratch memory.
+/// `verbose` adds the scratch memory and the host's time.
 TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbose = true);
-/// What follows it: best settings, checks, break-even, counters, phases and, if verbose, one-off
-/// costs.
+/// What follows it: diagnoses, best settings, checks, break-even, counters, phases and, if verbose,
+/// kernels and one-off costs.
 std::vector<TextTable> detail_tables(const WorkloadResults& workload, Sizes sizes,
                                      bool verbose = true);
+
+TextTable diagnosis_table(const WorkloadResults& workload);
+TextTable kernels_table(const WorkloadResults& workload);
+TextTable counters_table(const WorkloadResults& workload, Sizes sizes);
 
 /// The medians of several runs in adjacent columns, at the largest sizes.
 TextTable side_by_side_table(std::span<const Run> runs, const std::string& workload);

@@ -18,6 +18,7 @@ constexpr std::size_t open_failures = 5;
 constexpr std::size_t open_charts = 8;
 constexpr std::size_t most_drawn_charts = 120;
 constexpr std::size_t unfolded_lines = 14;
+constexpr std::size_t unfolded_times = 100;
 
 /// An element that holds `text`, which is escaped here.
 std::string element(std::string_view tag, std::string_view text, std::string_view style = "") {
@@ -113,7 +114,9 @@ std::string workload_section(Runs runs, std::size_t number, const std::string& n
     html += to_html(folded_past(side_by_side_table(runs, name), unfolded_lines));
   }
   for (const auto& [run, workload] : runs_with(runs, name)) {
-    std::string tables;
+    TextTable times = timing_table(workload, Sizes::largest);
+    times.title = "Times at the largest sizes";
+    std::string tables = to_html(folded_past(times, unfolded_times));
     for (const TextTable& table : detail_tables(workload, Sizes::all)) {
       tables += to_html(folded_past(table, unfolded_lines));
     }
@@ -176,7 +179,8 @@ std::string render_html_tables(const core::Results& stored, const ReportOptions&
   for (const Run& run : analyse({&results, 1}, options)) {
     for (const WorkloadResults& workload : run.workloads) {
       html += element("p", workload.name + ": " + summary_of(workload)) +
-              to_html(timing_table(workload, Sizes::all, options.verbose));
+              to_html(timing_table(workload, Sizes::all, options.verbose)) +
+ to_html(diagnosis_table(workload));
       for (const Chart& chart : charts_of({&run, 1}, workload.name)) {
         if (std::holds_alternative<Lines>(chart.plot)) html += as_image(chart);
       }

@@ -104,6 +104,7 @@ TextTable machine_table(const Run& run) {
   add("Device to host", [](M m) { return rate(m.ceilings.d2h); });
   add("Both ways at once", [](M m) { return rate(m.ceilings.duplex); });
   add("Host copy, read + write", [](M m) { return rate(m.ceilings.cpu_copy); });
+  add("Host read", [](M m) { return rate(m.ceilings.cpu_read); });
   for (const core::ArithmeticCeiling& ceiling : core::arithmetic_ceilings) {
     add(std::string(ceiling.about), [&](M m) { return rate(m.ceilings.*ceiling.flops, "FLOP"); });
   }

@@ -198,7 +198,11 @@ std::string results_text(const core::Results& results) {
   core::Json rows;
   core::Json failures;
   core::Json skipped;
-  for (const core::Row& row : results.rows) rows.push_back(core::encode(row));
+  const std::vector<std::string> diagnoses = diagnoses_of(results);
+  for (std::size_t i = 0; i < diagnoses.size(); ++i) {
+    rows.push_back(core::encode(results.rows[i]));
+    if (!diagnoses[i].empty()) rows.back()["diagnosis"] = diagnoses[i];
+  }
   for (const PooledCase& entry : pool_cases(results)) add_aggregate_rows(rows, entry);
   for (const core::Failure& failure : results.failures) failures.push_back(core::encode(failure));
   for (const core::Skip& skip : results.skipped) skipped.push_back(core::encode(skip));

@@ -41,6 +41,48 @@ TEST(LaunchersOnGpu, MayUseTheDefaultStreamOrWaitOnEveryPath) {
   }
 }
 
+/// As much code does after each call of CUDA's.
+void or_exit(cudaError_t code) {
+  if (code != cudaSuccess) std::abort();
+}
+
+TEST(LaunchersOnGpu, AreNotCapturedIfThatWouldFailOrMissTheirHostCode) {
+  SKIP_WITHOUT_GPU();
+  const auto waits = [](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    add_on(y, x, n, stream);
+    or_exit(cudaStreamSynchronize(stream));
+  };
+  const auto allocates = [](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    void* room = nullptr;
+    or_exit(cudaMalloc(&room, 256));
+    add_on(y, x, n, stream);
+    or_exit(cudaFree(room));
+  };
+  const auto calls_back = [](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    add_on(y, x, n, stream);
+    or_exit(cudaLaunchHostFunc(stream, [](void* own) { delete static_cast<int*>(own); }, new int));
+  };
+  const auto room = allocate_device(sizeof(std::int64_t));
+  const auto uploads = [&](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    or_exit(cudaMemcpyAsync(room.get(), &n, sizeof n, cudaMemcpyHostToDevice, stream));
+    add_on(y, x, n, stream);
+  };
+  const Event before;
+  const auto joins = [&](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    or_exit(cudaEventRecord(before.get(), nullptr));
+    or_exit(cudaStreamWaitEvent(stream, before.get()));
+    add_on(y, x, n, stream);
+  };
+  const CompareResults results =
+      compare({{"given", add_on}, {"default", add}, {"waits", waits}, {"allocates", allocates},
+               {"calls back", calls_back}, {"uploads", uploads}, {"joins", joins}},
+              add_on_cpu, in_out<float>(length), in<float>(length), length);
+  ASSERT_EQ(results.rows.size(), 7) << results;
+  for (const core::Row& row : results.rows) {
+    EXPECT_EQ(row.launch == "graph", row.id.variant == "given") << results;
+  }
+}
+
 TEST(LaunchersOnGpu, OneThatIgnoresItsStreamFailsAndAGraphSkipsTheDefaultStream) {
   SKIP_WITHOUT_GPU();
   const auto ignores = [](float* y, const float* x, std::int64_t n, cudaStream_t /*stream*/) {

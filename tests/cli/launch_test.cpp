@@ -123,8 +123,42 @@ TEST_F(Launches, WorkOnTheWrongStreamGetsNoTimeInABatch) {
   }
 }
 
+TEST_F(Launches, EachVariantTakesTheBestModeUnderOneName) {
+  exits(0, "test_program run spin --variant plain,waits --path device,pinned --param microseconds=5");
+  std::vector<std::string> modes;
+  for (const core::Row& row : results().rows) {
+    modes.push_back(row.id.variant + " " + row.id.path + " " + row.launch);
+    EXPECT_THAT(row.id.name(), Not(HasSubstr("launch")));
+    EXPECT_THAT(row.flags, Not(Contains("mostly-events")));
+  }
+  EXPECT_THAT(modes, testing::UnorderedElementsAre("plain device graph", "waits device stream",
+                                                   "plain pinned single", "waits pinned single"));
+}
+
+TEST_F(Launches, ALongCallAndOneThatLacksMemoryAreSingle) {
+  for (const char* arguments : {"spin --variant plain --param microseconds=5000", "ring --variant tuned --param n=4096 --device-memory 4MiB"}) {
+    exits(0, std::string("test_program run --path device ") + arguments);
+    EXPECT_EQ(results().rows.at(0).launch, "single") << arguments;
+  }
+}
+
+TEST_F(Launches, AVariantThatIsWrongOnlyInAGraphIsTimedOnAStream) {
+  exits(0, "test_program run add-one --variant strict,wrong-in-a-graph --path device");
+  const core::Results run = results();
+  EXPECT_EQ(run.rows.at(0).launch, "graph");
+  EXPECT_EQ(run.rows.at(1).launch, "stream");
+  EXPECT_THAT(run.rows.at(1).flags, Contains("wrong-in-graph"));
+}
+
+TEST_F(Launches, ThatBlockAreNotTimed) {
+  const std::string blocking = "CUDA_LAUNCH_BLOCKING=1 test_program ";
+  const std::string cases = " add-one --variant plain --path device --param n=100";
+  EXPECT_THAT(exits(3, blocking + "run" + cases), HasSubstr("CUDA_LAUNCH_BLOCKING"));
+  exits(0, blocking + "verify --budget 0" + cases);
+}
+
 TEST_F(Launches, ASingleCallSaysWhatMisleadsInItsTime) {
-  exits(0, "warpgauge run ring --variant tuned --path device --param n=16,2^22");
+  exits(0, "warpgauge run ring --variant tuned --path device --param n=16,2^22 --launch single");
   EXPECT_THAT(results().rows.at(0).flags, Contains("mostly-events"));
   EXPECT_THAT(results().rows.at(1).flags, Contains("writes-in-cache"));
 }

@@ -18,6 +18,13 @@ struct Ran {
   std::string text;  // stdout and stderr
 };
 
+/// A machine may lack a tool, or may not let it use the GPU. No other error excuses a test.
+inline bool machine_refused(const Ran& ran) {
+  const auto says = [&](const char* words) { return ran.text.find(words) != std::string::npos; };
+  return ran.status == 3 && (says("was not found; ") || says("cannot work on this machine") ||
+                             says("the driver refuses performance counters"));
+}
+
 /// Runs shell commands in a folder of the test's own, with `warpgauge` and `test_program` on the
 /// PATH.
 class Program : public testing::Test {

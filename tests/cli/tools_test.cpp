@@ -58,13 +58,6 @@ class ToolsOnGpu : public Program {
   void SetUp() override { SKIP_WITHOUT_GPU(); }
 };
 
-/// A machine may lack a tool, or may not let it use the GPU. No other error excuses a test.
-bool machine_refused(const Ran& ran) {
-  const auto says = [&](const char* words) { return ran.text.find(words) != std::string::npos; };
-  return ran.status == 3 && (says("was not found; ") || says("cannot work on this machine") ||
-                             says("the driver refuses performance counters"));
-}
-
 TEST_F(ToolsOnGpu, SanitizePassesARightVariantAndCatchesAStrayRead) {
   const Ran right = shell("test_program verify spin --variant plain --sanitize --junit j.xml");
   if (machine_refused(right)) GTEST_SKIP() << right.text;

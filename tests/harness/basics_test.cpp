@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "options.hpp"
-#include "run/nsight.hpp"
+#include "run/counters.hpp"
 #include "support/harness.hpp"
 #include "warpgauge/kernels/cuda.hpp"
 
@@ -87,7 +87,7 @@ TEST(ShellText, GivesEachArgumentBackToAShell) {
 }
 
 TEST(Counters, AreReadFromNsightComputesCsv) {
-  const auto kernels = bench::parse_counters(
+  const auto launches = bench::parse_counters(
       "==PROF== Connected\n"
       R"csv("ID","Kernel Name","dram__bytes.sum.per_second","gpu__time_duration.sum",)csv"
       R"csv("launch__registers_per_thread","l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum",)csv"
@@ -96,7 +96,8 @@ TEST(Counters, AreReadFromNsightComputesCsv) {
 "0","scan<int, 4>(Io, float)","2,900,000,000,000.5","404,160","80","1,234","37.5"
 "1","void unnamed>::climb<(Metric)1, <unnamed>::Feed>(Mesh)","1","1","1","1","1"
 )csv");
-  ASSERT_EQ(kernels.size(), 2U);
+  ASSERT_EQ(launches.size(), 2U);
+  const std::array kernels{launches[0].counters, launches[1].counters};
   EXPECT_EQ(kernels[1].kernel, "climb<(Metric)1, Feed>");
   EXPECT_EQ(kernels[0].kernel, "scan<int, 4>");
   EXPECT_DOUBLE_EQ(kernels[0].seconds, 404.16e-6);

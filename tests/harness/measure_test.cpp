@@ -70,7 +70,7 @@ class MeasureAnyStream : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(MeasureAnyStream, CountsWorkThatIgnoresTheGivenStream) {
-  for (const Launch mode : {Launch::single, Launch::stream}) {
+  for (const Launch mode : {Launch::single, Launch::stream, Launch::automatic}) {
     EXPECT_GE(least_seconds([&](cudaStream_t) { launch(); }, mode), 0.99 * kernel_seconds);
   }
 }
@@ -91,6 +91,8 @@ TEST_P(MeasureAnyStream, RefusesAGraphThatWouldMissWork) {
     launch();
   };
   EXPECT_GE(least_seconds(own, Launch::graph), 0.99 * kernel_seconds);
+  EXPECT_EQ(measure(own).launch, Launch::graph);
+  EXPECT_NE(measure(partly_elsewhere).launch, Launch::graph);
   EXPECT_THROW(least_seconds(partly_elsewhere, Launch::graph), Unsupported);
   EXPECT_THROW(least_seconds([&] { launch(); }, Launch::graph), Unsupported);
 }

@@ -122,13 +122,29 @@ TEST(WarmUp, LastsUntilTheClockIsSteady) {
 
 TEST(Batches, AreLongEnoughToHideTheEventsAndShortEnoughToQueue) {
   const auto calls_for = [](Launch launch, double seconds) {
-    double outlier = 100;
-    return calls_to_time(launch, [&] { return Sample{seconds * std::exchange(outlier, 1)}; });
+    return calls_to_time(launch, seconds, {});
   };
   EXPECT_EQ(calls_for(Launch::graph, 100e-6), 20);
   EXPECT_EQ(calls_for(Launch::graph, 0), most_calls(Launch::graph));
   EXPECT_EQ(calls_for(Launch::stream, 2e-6), most_calls(Launch::stream));
   EXPECT_EQ(calls_for(Launch::stream, 1), 2);
+  const HostCost slow_host{.seconds = 1e-3};
+  EXPECT_EQ(calls_to_time(Launch::stream, 2e-6, slow_host), 5);
+  EXPECT_EQ(calls_to_time(Launch::graph, 2e-6, slow_host), 20);
+}
+
+TEST(Batches, AreNotNeededWhereASingleCallIsAsTrue) {
+  EXPECT_FALSE(needs_no_batch(300e-6, {.seconds = 4e-6}));
+  EXPECT_TRUE(needs_no_batch(2e-3, {.seconds = 4e-6}));
+  EXPECT_FALSE(needs_no_batch(2e-3, {.seconds = 1.5e-3}));  // Hundreds of launches have gaps.
+  EXPECT_TRUE(needs_no_batch(2e-3, {.seconds = 2e-3, .waits = true}));
+  EXPECT_TRUE(needs_no_batch(0.1, {.seconds = 0.05}));
+}
+
+TEST(Batches, AreNotTakenWhereTheCacheGivesMoreThanTheEventsCost) {
+  EXPECT_TRUE((CacheEffect{.cold = 17e-6, .primed = 9e-6, .in_batch = 7e-6}.flatters_batch()));
+  EXPECT_FALSE((CacheEffect{.cold = 4.5e-6, .primed = 3.6e-6, .in_batch = 1.5e-6}.flatters_batch()));
+  EXPECT_FALSE((CacheEffect{.cold = 80e-6, .primed = 65e-6, .in_batch = 40e-6}.flatters_batch()));
 }
 
 }  // namespace

@@ -191,7 +191,7 @@ def test_an_optimiser_step_with_its_count_on_the_host(device):
     assert inputs.keywords["step"] == 3
 
 
-@pytest.mark.parametrize("launch", ["single", "stream", "graph"])
+@pytest.mark.parametrize("launch", ["auto", "single", "stream", "graph"])
 def test_every_launch_mode_and_path_takes_such_functions(device, launch):
     paths = ["device", "pinned", "pageable"] if device == "cuda" else ["device"]
     a, b = (torch.randn(999, device=device) for _ in "ab")
@@ -217,6 +217,7 @@ def test_a_batch_is_flagged_only_if_a_call_changes_its_input(device):
         backward=True,
         mutates=(0, 1),
         launch="graph",
+        cache="warm",
     )
     assert ["in-place-repeated" in row["flags"] for row in results.rows] == [False, True], results
 

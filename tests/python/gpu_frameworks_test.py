@@ -16,7 +16,7 @@ torch, cupy = gpu_frameworks()
 import triton  # noqa: E402
 import triton.language as tl  # noqa: E402
 
-every_launch = pytest.mark.parametrize("launch", ["single", "stream", "graph"])
+every_launch = pytest.mark.parametrize("launch", ["auto", "single", "stream", "graph"])
 
 
 @pytest.fixture

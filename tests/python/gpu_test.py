@@ -18,7 +18,7 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "examples"))
 example = importlib.import_module("softmax")
 softmax = example.torch_softmax
 
-every_launch = pytest.mark.parametrize("launch", ["single", "stream", "graph"])
+every_launch = pytest.mark.parametrize("launch", ["auto", "single", "stream", "graph"])
 
 
 @pytest.fixture(params=["float32", "bfloat16"])
@@ -37,7 +37,8 @@ def caught(wrong: Any, x: Any, launch: str) -> str:
 def test_the_examples_kernels_pass(x: Any, launch: Any) -> None:
     results = warpgauge.compare(example.VARIANTS, (x,), example.reference, launch=launch)
     assert [row["variant"] for row in results.rows] == list(example.VARIANTS), results
-    assert {(row["path"], row["launch"]) for row in results.rows} == {("device", launch)}
+    taken = "graph" if launch == "auto" else launch
+    assert {(row["path"], row["launch"]) for row in results.rows} == {("device", taken)}
     assert torch.cuda.current_stream() == torch.cuda.default_stream()
     assert cupy.cuda.get_current_stream().ptr == 0
 

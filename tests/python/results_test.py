@@ -141,7 +141,6 @@ def test_the_references_own_exception_reaches_the_caller() -> None:
             "1000 separate values; return them as one",
         ),
         ({"launch": "graphs"}, ValueError, "launch must be one of 'single', 'stream', 'graph'"),
-        ({"launch": "graph", "cache": "cold"}, ValueError, "only single calls"),
         ({"paths": "mapped"}, ValueError, "paths must be one of 'device', 'pinned', 'pageable'"),
         ({"paths": ["pinned"]}, ValueError, "put the inputs there"),
         ({"paths": []}, ValueError, "paths is empty"),

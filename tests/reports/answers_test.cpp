@@ -37,8 +37,8 @@ TEST(BreakEven, IsWhereTheGpuStartsToWinForGood) {
 }
 
 TEST(BreakEven, OneSizeClaimsNoRange) {
-  EXPECT_THAT(tables(race({5})), HasSubstr("device at n=10, the only size measured"));
-  EXPECT_THAT(tables(race({20})), HasSubstr("device not at n=10, the only size measured"));
+  EXPECT_THAT(tables(race({5})), HasSubstr("device at n=10 2.00x\n n=10 is the only size measured."));
+  EXPECT_THAT(tables(race({20})), HasSubstr("device not at n=10 "));
 }
 
 TEST(BreakEven, NoCallsRepayATripWhereTheCpuAlwaysWins) {
@@ -81,7 +81,7 @@ TEST(Answers, NameTheWinnerItsLeadsAndTheCostOfHostPointers) {
   EXPECT_THAT(text, HasSubstr("(1.50 TB/s, 50% of the limit)"));
   EXPECT_THAT(text, HasSubstr("2.50x as fast as thrust (2.49 to 2.51)"));
   EXPECT_THAT(text, HasSubstr("1.20 ms on pageable (100x the time on device, 98% of it transfer)"));
-  EXPECT_THAT(text, HasSubstr("beats the CPU at n=1000000 on device, but not on pageable. Only"));
+  EXPECT_THAT(text, HasSubstr("beats the CPU at n=1000000 on device, but not on pageable."));
   EXPECT_THAT(text, HasSubstr("3 calls on resident data repay one round trip on pageable"));
 }
 

@@ -126,8 +126,8 @@ TEST(Tables, AMissingDramCounterIsADash) {
 
 TEST(Flags, EveryDocumentNamesTheRemedy) {
   const std::pair<std::string, std::string> remedies[] = {
-      {"mostly-events", "use --launch graph"},    {"writes-in-cache", "--launch stream"},
-      {"host-bound", "use --launch graph"},       {"not-native", "build again"},
+      {"mostly-events", "use --launch auto"}, {"writes-in-cache", "--launch auto"}, {"wrong-in-graph", "verify says why"},
+      {"host-bound", "partly the host"},       {"not-native", "build again"},
       {"in-place-repeated", "--launch single"},   {"throttled", "let the card cool"},
       {"past-ceiling", "check that the variant"}, {"profiled", "run again without"},
       {"from-the-future", "version that set it"}};

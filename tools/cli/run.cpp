@@ -109,7 +109,9 @@ Files targets_of(const Outputs& outputs) {
 }
 
 void publish(const core::Results& results, const Outputs& outputs) {
-  print_to(stdout, "{}", render_as(outputs.format, results, outputs.report));
+  print_to(stdout, "{}",
+           outputs.format == "console" ? reports::render_run(results, outputs.report)
+                                       : render_as(outputs.format, results, outputs.report));
   std::fflush(stdout);
   write_outputs(results, outputs, is_named);
   print_to(stderr, "\nWrote results.json, results.csv, report.md and report.html in {}\n",

@@ -76,7 +76,7 @@ void add_timing_options(Options& options, RunOptions& run) {
                   constexpr std::array scopes{Scope::quick, Scope::headline, Scope::full};
                   run.preset = scopes[parse_choice(name, "preset", {"quick", "headline", "full"})];
                 });
-  options.value("cache", "cold|warm", "flush L2 before each sample (default), or not",
+  options.value("cache", "cold|warm", "keep inputs out of the caches (default), or not",
                 [&](const std::string& text) {
                   run.settings.cold_cache = parse_choice(text, "cache", {"cold", "warm"}) == 0;
                 });
@@ -86,16 +86,16 @@ void add_run_options(Options& options, Setup& setup, Outputs& outputs) {
   RunOptions& run = setup.options;
   options.text("out", "DIR", "where results and reports go (default results)", outputs.folder);
   add_timing_options(options, run);
-  options.value("launch", "MODE", "single (default), or time many calls: stream or graph",
+  options.value("launch", "MODE", "auto (default), single, stream or graph",
                 [&](const std::string& text) {
                   const Arguments names(bench::launch_names.begin(), bench::launch_names.end());
                   run.launch = static_cast<bench::Launch>(parse_choice(text, "launch mode", names));
                 });
   options.flag("check-every-sample", run.settings.check_every_sample,
-               "validate every timed call, and not only the last");
+               "time single calls, and validate every one");
   options.text("baseline", "VARIANT", "what speed-ups are over (default thrust)",
                outputs.report.baseline);
-  options.flag("verbose", outputs.report.verbose, "print the one-off costs too");
+  options.flag("verbose", outputs.report.verbose, "print every table, with kernels and one-off costs");
   options.flag("counters", run.counters, "add Nsight Compute's counters to the `device` rows");
   options.text("junit", "FILE", "write JUnit XML too", outputs.junit);
   options.flag("resume", outputs.resume, "finish the partial run in --out");

@@ -71,10 +71,11 @@ decltype(ArrayTask::check) calling_check(const SharedObject& judge, const auto& 
 
 /// It is never destroyed, since the frameworks' allocators remember the streams that they have
 /// seen.
-std::uintptr_t new_stream(int device) {
+std::uintptr_t new_stream(int device, bool follows_default) {
   cudaStream_t stream = nullptr;
   check(cudaSetDevice(device), "choosing the device");
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  const unsigned flags = follows_default ? cudaStreamDefault : cudaStreamNonBlocking;
+  check(cudaStreamCreateWithFlags(&stream, flags), "creating a stream");
   return std::bit_cast<std::uintptr_t>(stream);
 }
 
@@ -163,17 +164,16 @@ core::Results PythonComparison::run(const std::function<core::Results(Framework*
 decltype(ArrayVariant::bind) PythonComparison::binding(const std::string& variant,
                                                        const SharedObject& judge,
                                                        const Rebuild& rebuild, bool on_gpu) {
-  return [=, this](const ArgumentCopies& copies) {
+  return [=, this, is_first = std::make_shared<bool>(true)](const ArgumentCopies& copies) {
     const auto bind = [=] { return share(judge->attr("bind")(variant, rebuild(copies))); };
-    return [=, this, bound = in_python(bind), is_first = true](const RawViews& /*views*/,
-                                                               cudaStream_t /*stream*/) mutable {
+    return [=, this, bound = in_python(bind)](cudaStream_t /*stream*/) mutable {
       if (on_gpu) frameworks_.take_launch_error();  // Such an error is not this call's.
       auto returned = in_python([&] {
         if (variant != latest_variant_) switches_->attr("hand_to")(latest_variant_ = variant);
         if (frameworks_.is_guarding() && !lie_in(copies, *bound)) bound = bind();
         return std::make_shared<ReturnedObject>(bound, bound->attr("call")());
       });
-      if (on_gpu && std::exchange(is_first, false)) frameworks_.find_runtimes();
+      if (on_gpu && std::exchange(*is_first, false)) frameworks_.find_runtimes();
       if (on_gpu) check(frameworks_.take_launch_error(), "launching a kernel");
       return returned;
     };
@@ -191,7 +191,8 @@ void bind_comparison(nb::module_& module) {
   nb::enum_<Launch>(module, "Launch")
       .value("single", Launch::single)
       .value("stream", Launch::stream)
-      .value("graph", Launch::graph);
+      .value("graph", Launch::graph)
+      .value("auto", Launch::automatic);
   nb::enum_<Precision>(module, "Precision")
       .value("as_given", Precision::as_given)
       .value("in_float", Precision::in_float)

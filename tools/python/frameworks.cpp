@@ -87,13 +87,33 @@ void ImportedFrameworks::allocating_from(Allocations& allocations,
 
 void ImportedFrameworks::on_another_stream(const std::function<void()>& work) {
   if (is_stream_named_) throw Unsupported("the variants use the stream that `stream` names");
-  const auto other = in_python(
-      [&] { return nb::cast<std::uintptr_t>(helper("_frameworks", "own_stream")(device_)); });
+  on_own_stream(false, work);
+}
+
+void ImportedFrameworks::on_capturable_stream(const std::function<void()>& work) {
+  const bool is_default = stream_ == nullptr || stream_ == cudaStreamLegacy;
+  is_default ? on_own_stream(true, work) : work();
+}
+
+std::int64_t ImportedFrameworks::peak_bytes(const std::function<void()>& call) {
+  const SharedObject peak =
+      within(in_python([] { return share(helper("_frameworks", "watching_memory")()); }), call);
+  return in_python([&] { return nb::cast<std::int64_t>((*peak)()); });
+}
+
+bool ImportedFrameworks::has_idle_profiler() {
+  return in_python([] { return nb::cast<bool>(helper("_frameworks", "has_idle_profiler")()); });
+}
+
+void ImportedFrameworks::on_own_stream(bool follows_default, const std::function<void()>& work) {
+  const auto other = in_python([&] {
+    return nb::cast<std::uintptr_t>(helper("_frameworks", "own_stream")(device_, follows_default));
+  });
   const auto restore = [before = stream_](cudaStream_t* stream) { *stream = before; };
   const std::unique_ptr<cudaStream_t, decltype(restore)> restoring(&stream_, restore);
   stream_ = std::bit_cast<cudaStream_t>(other);
   within(in_python(
-             [&] { return share(helper("_frameworks", "shared_stream")(device_, other, false)); }),
+             [&] { return share(helper("_frameworks", "shared_stream")(device_, other)); }),
          work);
 }
 

@@ -15,6 +15,9 @@ class ImportedFrameworks final : public bench::Framework {
   cudaStream_t stream() const override { return stream_; }
   void allocating_from(bench::Allocations& allocations, const std::function<void()>& call) override;
   void on_another_stream(const std::function<void()>& work) override;
+  void on_capturable_stream(const std::function<void()>& work) override;
+  std::int64_t peak_bytes(const std::function<void()>& call) override;
+  bool has_idle_profiler() override;
   double release_cache() override;
   std::shared_ptr<void> around_capture(const std::function<void()>& capture) override;
 
@@ -28,6 +31,8 @@ class ImportedFrameworks final : public bench::Framework {
   void find_runtimes();
 
  private:
+  void on_own_stream(bool follows_default, const std::function<void()>& work);
+
   int device_;
   bool is_guarding_ = false;
   cudaStream_t stream_;

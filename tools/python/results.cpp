@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -52,7 +53,23 @@ nb::dict to_dict(const core::CaseId& id) {
   return fields;
 }
 
-nb::dict to_dict(const core::Row& row) {
+nb::dict to_dict(const core::KernelRecord& kernel) {
+  nb::dict fields;
+  fields["name"] = kernel.name;
+  fields["launches"] = kernel.launches;
+  fields["seconds"] = kernel.seconds;
+  fields["bytes"] = kernel.bytes;
+  fields["grid"] = kernel.grid;
+  fields["block"] = kernel.block;
+  fields["registers"] = kernel.registers;
+  fields["shared_bytes"] = kernel.shared_bytes;
+  fields["local_bytes"] = kernel.local_bytes;
+  fields["occupancy"] = kernel.occupancy;
+  fields["waves"] = kernel.waves;
+  return fields;
+}
+
+nb::dict to_dict(const core::Row& row, const std::string& diagnosis) {
   nb::dict fields = to_dict(row.id);
   fields["error_share"] = row.error_share;
   if (row.samples_seconds.empty()) return fields;
@@ -69,6 +86,13 @@ nb::dict to_dict(const core::Row& row) {
   fields["precision"] = row.bits > 0 ? std::optional(row.precision) : std::nullopt;
   fields["reproducible"] = row.reproducible;
   fields["flags"] = row.flags;
+  fields["launch"] = core::launch_of(row);
+  fields["host_seconds"] = if_known(row.host_seconds);
+  fields["peak_bytes"] = row.host_seconds > 0 ? std::optional(row.peak_bytes) : std::nullopt;
+  nb::list kernels;
+  for (const core::KernelRecord& kernel : row.kernels) kernels.append(to_dict(kernel));
+  fields["kernels"] = kernels;
+  fields["diagnosis"] = diagnosis.empty() ? std::nullopt : std::optional(diagnosis);
   return fields;
 }
 
@@ -92,6 +116,15 @@ nb::list to_dicts(const Results& results) {
   nb::list dicts;
   for (const auto& entry : results.*Member) {
     dicts.append(to_dict(entry));
+  }
+  return dicts;
+}
+
+nb::list row_dicts(const Results& results) {
+  const std::vector<std::string> diagnoses = reports::diagnoses_of(results);
+  nb::list dicts;
+  for (std::size_t i = 0; i < diagnoses.size(); ++i) {
+    dicts.append(to_dict(results.rows[i], diagnoses[i]));
   }
   return dicts;
 }
@@ -243,7 +276,7 @@ void bind_results(nb::module_& module) {
   nb::class_<Results>(
       module, "Results",
       "What `compare` or `verify` found. It is true if some case passed and none failed.")
-      .def_prop_ro("rows", to_dicts<&Results::rows>, "The cases that passed, with their times.")
+      .def_prop_ro("rows", row_dicts, "The cases that passed, with their times.")
       .def_prop_ro("failures", to_dicts<&Results::failures>, "The cases that were wrong or raised.")
       .def_prop_ro("skipped", to_dicts<&Results::skipped>, "The cases that could not run.")
       .def_ro("notes", &Results::notes, "What else there is to know about the run.")

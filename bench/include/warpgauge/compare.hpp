@@ -77,8 +77,7 @@ struct CompareSettings {
   /// `pinned`, `pageable` and `mapped` time the trip from the host too. `cpu`, which stands alone,
   /// is for functions that take host pointers.
   std::vector<std::string> paths{"device"};
-  /// A batch leaves the cost of the timing events out, as a plain loop does.
-  bench::Launch launch = bench::Launch::stream;
+  bench::Launch launch = bench::Launch::automatic;
   bool cold_cache = true;
   double flops = 0;                      // the operations of one call, for its limit
   std::optional<double> bytes{};         // its least traffic, if that is not all of the arrays

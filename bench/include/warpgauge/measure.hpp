@@ -16,8 +16,9 @@ struct MeasureOptions {
   CUstream_st* stream = nullptr;   // where the work goes; by default, a new stream
   bench::SamplingLimits limits{};  // when to stop, if the median is not known to 0.5% before
   /// `stream` and `graph` time many calls, and so leave the events' own cost out. The cache is then
-  /// flushed only before each batch, so calls that use the same buffers find them warm.
-  bench::Launch launch = bench::Launch::single;
+  /// flushed only before each batch, so calls that use the same buffers find them warm. Where
+  /// that matters more than the events do, `automatic` takes single calls.
+  bench::Launch launch = bench::Launch::automatic;
 };
 
 struct Measurement {
@@ -29,6 +30,7 @@ struct Measurement {
   int calls_per_sample = 1;
   /// The host could not queue a batch as fast as the GPU ran it, so the time is partly the host's.
   bool host_bound = false;
+  bench::Launch launch = bench::Launch::single;  // the mode that it took
 
   /// "12.3 us, spread 0.4%, 15 samples (unvalidated)".
   std::string text() const;

@@ -45,8 +45,8 @@ struct RunOptions {
   bench::Settings settings{};
   /// To survive crashes and hangs, enable this, and start `main` with `serve_if_worker`.
   bench::Isolation isolation{.enabled = false};
-  /// For the cases on `device`. With a batch mode and no path named, only those run.
-  bench::Launch launch = bench::Launch::single;
+  /// For the cases on `device`. With `stream` or `graph` and no path named, only those run.
+  bench::Launch launch = bench::Launch::automatic;
   bool requires_gpu = false;  // do not fall back on the `cpu` path
   bool all_devices = false;   // share the cases among all GPUs, which needs isolation
 

@@ -1,4 +1,4 @@
-// The `device` path under `--launch stream` and `--launch graph`: a sample is a batch of calls.
+// The `device` path under every launch mode but `single`: a sample is a batch of calls.
 //
 // The last call of a batch works on the caller's buffers, which are the ones that get validated.
 // With a cold cache, the calls before it rotate over copies of them. Each call then reads from
@@ -19,18 +19,27 @@ constexpr std::int64_t most_bytes_for_in_place_copies = std::int64_t{2} << 30;
 class BatchedPath final : public Path {
  public:
   explicit BatchedPath(const PathSetup& setup)
-      : Path(setup),
-        in_place_(std::ranges::any_of(setup.problem.buffers, &BufferSpec::is_restored)),
-        cold_(setup.session.settings().cold_cache),
-        copies_(setup.session.memory(), setup.problem, caller(), copies_wanted()) {
+      : Path(setup), cold_(setup.session.settings().cold_cache) {
     add_lane();
   }
 
+  void prepare_samples(Launch at_best) override {
+    const double seconds = typical_seconds([this] { return single_call(false); });
+    if (setup().launch != Launch::automatic) return prepare_batches(setup().launch, seconds);
+    if (at_best == Launch::single || needs_no_batch(seconds, variant().host)) return;
+    if (!can_restore_between_calls() && !leaves_buffers_alone()) return;
+    if (at_best != Launch::graph || !prepare_graph(seconds)) {
+      prepare_batches(Launch::stream, seconds);
+    }
+    if (!cold_ || !cache_effect().flatters_batch()) return;
+    variant().batch.reset();
+    variant().lone_call.reset();
+    variant().launch = Launch::single;
+  }
+
   Sample sample(bool cold) override {
-    if (!variant().batch) prepare_batches();
-    const BatchSize size = variant().batch->calls.size();
-    const int copies_used = std::min(copies_.count(), size.lead_in + size.timed - 1);
-    for (const Role role : {Role::in_out, Role::scratch}) copies_.fill(role, copies_used);
+    if (!variant().batch) return time_one_call(cold);
+    if (copies_) copies_->fill(copies_for(variant().batch->calls.size()));
     Sample sample = time_batch(*variant().batch, cold);
     if (!variant().lone_call) return sample;
     // Each call has worked on its predecessor's output, so one more, alone, gives the answer.
@@ -40,61 +49,143 @@ class BatchedPath final : public Path {
     return sample;
   }
 
+  std::shared_ptr<std::byte> owner_of(std::size_t buffer, const RawView& view) const override {
+    const bool is_copy = view.data != caller().views()[buffer].data;
+    return is_copy ? copies_->owner_of(buffer) : Path::owner_of(buffer, view);
+  }
+
  private:
-  /// How many copies hold this many times the L2 cache's bytes.
-  std::int64_t copies_in(std::int64_t caches) const {
-    return caches * setup().session.gpu().l2_bytes / copy_bytes(setup().problem);
+  Sample single_call(bool cold) {
+    caller().restore();
+    return time_one_call(cold);
   }
 
-  int copies_wanted() const {
-    if (!cold_) return 0;
-    const std::int64_t room =
-        std::min(most_bytes_for_in_place_copies, setup().session.inventory().free_device_bytes / 4);
-    // A call in place spoils its input, so no copy can serve twice in a batch.
-    const std::int64_t wanted = in_place_
-                                    ? std::max<std::int64_t>(2, room / copy_bytes(setup().problem))
-                                    : copies_in(caches_between_uses);
-    return static_cast<int>(std::min<std::int64_t>(wanted, 2 * most_calls(setup().launch)));
+  bool is_in_place() const {
+    return std::ranges::any_of(setup().problem.buffers, &BufferSpec::is_restored);
   }
 
-  BatchSize choose_size() {
-    const int timed = calls_to_time(setup().launch, [this] {
-      const Sample sample = time_one_call(false);
-      caller().restore();
-      return sample;
-    });
-    if (!cold_) return {.lead_in = 2, .timed = timed};
-    // Twice the cache's size fills it with the calls' own writes.
-    const auto lead_in = static_cast<int>(std::min<std::int64_t>(copies_in(2) + 1, timed));
-    if (!in_place_) return {lead_in, timed};
-    const int fitting_lead_in = std::min(lead_in, copies_.count() / 2);
-    return {fitting_lead_in, std::min(timed, copies_.count() + 1 - fitting_lead_in)};
+  bool is_on_host(std::size_t buffer) const { return caller()[buffer].memory() != Memory::device; }
+
+  /// Whether each call of a batch finds its input as the first one did.
+  bool can_restore_between_calls() const {
+    for (std::size_t i = 0; i < setup().problem.buffers.size(); ++i) {
+      if (setup().problem.buffers[i].is_restored() && (!cold_ || is_on_host(i))) return false;
+    }
+    return true;
   }
 
   /// A variant need not overwrite all that it may.
   bool leaves_buffers_alone() {
-    time_one_call(false);
-    const bool is_unchanged = caller().hold_starting_values();
-    caller().restore();
-    return is_unchanged;
+    single_call(false);
+    return caller().hold_starting_values();
   }
 
-  void prepare_batches() {
-    const BatchSize size = choose_size();
-    copies_.fill(Role::input, copies_.count());
-    const auto queue_call = [this, last = size.lead_in + size.timed - 1](int number) {
-      const bool on_copy = number != last && copies_.count() > 0;
-      call_on(on_copy ? copies_.views(number % copies_.count()) : caller().views());
+  /// Returns false for a call that a graph cannot stand for.
+  bool prepare_graph(double seconds) try {
+    if (variant().host.waits || options().default_stream || !options().can_be_captured) return false;
+    // The host may read such a buffer, and a graph would keep the values that it found.
+    for (std::size_t i = 0; i < setup().problem.buffers.size(); ++i) {
+      if (is_on_host(i)) return false;
+    }
+    bool leaves_its_stream = false;
+    on_capturable_stream([&](cudaStream_t stream) {
+      leaves_its_stream = uses_default_stream(plain_call(stream), seconds + variant().host.seconds);
+    });
+    if (leaves_its_stream) return false;
+    prepare_batches(Launch::graph, seconds);
+    return variant().batch->calls.is_self_contained();
+  } catch (const Uncapturable&) {
+    return false;
+  }
+
+  /// Copies do not help with memory that is no argument, such as a module's weights, or with a
+  /// small part of a large one.
+  CacheEffect cache_effect() {
+    const BatchSize pair{.lead_in = 1};
+    PreparedBatch primed = prepare_batch(Launch::stream, pair, rotating(pair));
+    const auto after_another_call = [&] {
+      caller().restore();
+      if (copies_) copies_->fill(copies_for(pair));
+      return time_batch(primed, true);
     };
-    variant().batch = prepare_batch(setup().launch, size, queue_call);
-    if (!in_place_ || cold_ || leaves_buffers_alone()) return;
-    variant().lone_call =
-        prepare_batch(setup().launch, {}, [this](int /*number*/) { call_on(caller().views()); });
+    const auto in_batch = [this] {
+      caller().restore();
+      return sample(true);
+    };
+    return {.cold = typical_seconds([this] { return single_call(true); }),
+            .primed = typical_seconds(after_another_call),
+            .in_batch = in_batch().seconds};
   }
 
-  bool in_place_;
+  /// How many calls move this many times the L2 cache's bytes.
+  std::int64_t calls_to_fill(std::int64_t caches) const {
+    const std::int64_t bytes = copy_bytes(setup().problem, caller()) + setup().returned_bytes;
+    return caches * setup().session.gpu().l2_bytes / bytes;
+  }
+
+  int copies_wanted() const {
+    const std::int64_t room =
+        std::min(most_bytes_for_in_place_copies, setup().session.inventory().free_device_bytes / 4);
+    // A call in place spoils its input, so no copy can serve twice in a batch.
+    const std::int64_t wanted =
+        is_in_place() ? std::max<std::int64_t>(2, room / copy_bytes(setup().problem, caller()))
+                      : calls_to_fill(caches_between_uses);
+    return static_cast<int>(std::min<std::int64_t>(wanted, 2 * most_calls(setup().launch)));
+  }
+
+  int copies_for(BatchSize size) const {
+    return copies_ ? std::min(copies_->count(), size.lead_in + size.timed - 1) : 0;
+  }
+
+  BatchSize size_for(int timed) const {
+    if (!cold_) return {.lead_in = 2, .timed = timed};
+    // Twice the cache's size fills it with the calls' own writes.
+    const auto lead_in = static_cast<int>(std::min<std::int64_t>(calls_to_fill(2) + 1, timed));
+    if (!is_in_place()) return {lead_in, timed};
+    const int fitting_lead_in = std::min(lead_in, copies_->count() / 2);
+    return {fitting_lead_in, std::min(timed, copies_->count() + 1 - fitting_lead_in)};
+  }
+
+  /// The calls of a batch. An allocator would give each the memory of the last one's outputs, which
+  /// is still in the cache. So several times its size in outputs is held.
+  Batch::QueueCall rotating(BatchSize size) {
+    const int last = size.lead_in + size.timed - 1;
+    const int copies = copies_for(size);
+    const std::int64_t held_bytes = cold_ ? caches_between_uses * setup().session.gpu().l2_bytes : 0;
+    const std::int64_t held_calls = held_bytes / std::max<std::int64_t>(setup().returned_bytes, 1);
+    return [=, this, held = std::deque<std::shared_ptr<Returned>>()](int number) mutable {
+      if (number > 0 && variant().returned) held.push_back(variant().returned);
+      if (std::ssize(held) > held_calls) held.pop_front();
+      call_on(number != last && copies > 0 ? copies_->views(number % copies) : caller().views());
+      if (number == last) held.clear();
+    };
+  }
+
+  void prepare_batches(Launch launch, double seconds) {
+    variant().batch.reset();
+    if (cold_ && !copies_) {
+      copies_.emplace(setup().session.memory(), setup().problem, caller(), copies_wanted());
+    }
+    const BatchSize size = size_for(calls_to_time(launch, seconds, variant().host));
+    if (setup().framework != nullptr) introduce(copies_for(size));
+    variant().batch = prepare_batch(launch, size, rotating(size));
+    variant().launch = launch;
+    if (can_restore_between_calls() || leaves_buffers_alone()) return;
+    variant().lone_call = prepare_batch(launch, {}, rotating({}));
+  }
+
+  /// A function's first call on other arrays does work that no batch may hold: they are made, and it
+  /// may compile or build descriptors for them.
+  void introduce(int copies) {
+    if (copies == 0) return;
+    caller().restore();
+    copies_->fill(copies);
+    for (int copy = 0; copy < copies; ++copy) call_on(copies_->views(copy));
+    drain_device();
+  }
+
   bool cold_;
-  BufferCopies copies_;
+  std::optional<BufferCopies> copies_;  // made for the first variant that takes a cold batch
 };
 
 }  // namespace

@@ -14,9 +14,11 @@ std::int64_t stride_of(const BufferSpec& buffer) {
 
 }  // namespace
 
-std::int64_t copy_bytes(const Problem& problem) {
+std::int64_t copy_bytes(const Problem& problem, const Buffers& caller) {
   std::int64_t bytes = 0;
-  for (const BufferSpec& buffer : problem.buffers) bytes += stride_of(buffer);
+  for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    if (caller[i].memory() == Memory::device) bytes += stride_of(problem.buffers[i]);
+  }
   return bytes;
 }
 
@@ -24,26 +26,31 @@ BufferCopies::BufferCopies(MemorySystem& memory, const Problem& problem, const B
                            int count)
     : problem_(problem), caller_(caller), count_(count) {
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) {
+    if (caller[i].memory() != Memory::device) continue;
     const auto shift = reinterpret_cast<std::intptr_t>(caller.views()[i].data) % alignment;
-    blocks_.emplace_back(memory, Memory::device, count * stride_of(problem.buffers[i]),
-                         GuardedBuffer::Layout{.shift = shift});
+    blocks_.try_emplace(i, memory, Memory::device, count * stride_of(problem.buffers[i]),
+                        GuardedBuffer::Layout{.shift = shift});
   }
 }
 
 RawViews BufferCopies::views(int copy) const {
   RawViews views = caller_.views();
-  for (std::size_t i = 0; i < views.size(); ++i) {
-    views[i].data = blocks_[i].data() + copy * stride_of(problem_.buffers[i]);
+  for (const auto& [i, block] : blocks_) {
+    views[i].data = block.data() + copy * stride_of(problem_.buffers[i]);
   }
   return views;
 }
 
-void BufferCopies::fill(Role role, int copies) const {
+std::shared_ptr<std::byte> BufferCopies::owner_of(std::size_t buffer) const {
+  return blocks_.at(buffer).share();
+}
+
+void BufferCopies::fill(int copies) const {
   if (copies == 0) return;
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
+  for (const auto& [i, block] : blocks_) {
     const BufferSpec& buffer = problem_.buffers[i];
-    if (buffer.role != role) continue;
-    std::byte* first = blocks_[i].data();
+    if (!buffer.is_read()) continue;
+    std::byte* first = block.data();
     const std::int64_t stride = stride_of(buffer);
     queue_copy({first, caller_.views()[i].data, buffer.bytes()}, nullptr);
     // Each step doubles the copies, so that thousands of small ones take a dozen calls.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "gpu/host_cache.hpp"
 #include "gpu/nvtx.hpp"
 
 namespace warpgauge::bench {
@@ -145,7 +146,9 @@ Sample Path::time_one_call(bool cold) {
     if (setup_.kind.on_gpu) check(cudaStreamSynchronize(stream()), "waiting for a stream");
     return stop_wall_clock(watch);
   }
-  const double head_start = variant_->head_start_seconds;
+  const bool is_slow_to_queue = setup_.framework != nullptr && variant_->host.seconds > 0;
+  const double head_start =
+      is_slow_to_queue ? std::min(200e-6 + 3 * variant_->host.seconds, longest_head_start_seconds) : 0;
   Sample sample = setup_.session.timer().time(
       stream(), cold, [this] { call_on(caller().views()); },
       {.head_start_seconds = head_start, .queue_before = [this] { queue_leftovers(); }});
@@ -153,25 +156,40 @@ Sample Path::time_one_call(bool cold) {
   return sample;
 }
 
-void Path::learn_head_start() {
-  const auto queueing = [this] {
+RepeatableCall Path::plain_call(cudaStream_t stream, bool cold) {
+  const auto prepare = [this, stream, cold] {
+    variant_->returned = nullptr;
     caller().restore();
-    return time_one_call(false).queueing_seconds;
+    if (cold) setup_.session.timer().queue_flush(stream);
   };
-  const double least = std::min({queueing(), queueing(), queueing()});
-  variant_->head_start_seconds = std::min(200e-6 + 3 * least, longest_head_start_seconds);
+  return {stream, [this] { call_on(caller().views()); }, prepare};
+}
+
+void Path::learn_host_cost() { variant_->host = measure_host_cost(plain_call(stream())); }
+
+void Path::on_capturable_stream(const std::function<void(cudaStream_t)>& work) {
+  if (setup_.framework == nullptr) return work(stream());
+  setup_.framework->on_capturable_stream([&] { work(setup_.framework->stream()); });
 }
 
 PreparedBatch Path::prepare_batch(Launch launch, BatchSize size,
                                   const Batch::QueueCall& queue_call) {
-  if (launch == Launch::graph && options().default_stream) {
+  Batch calls(setup_.session.timer(), stream(), size, queue_call);
+  if (launch != Launch::graph) return {std::move(calls), nullptr};
+  if (options().default_stream) {
     throw Unsupported("it launches on the default stream, which a CUDA graph cannot capture");
   }
-  CaptureScope scope;
-  if (setup_.framework != nullptr)
-    scope = std::bind_front(&Framework::around_capture, setup_.framework);
-  Batch calls(setup_.session.timer(), stream(), launch, size, queue_call, scope);
-  return {std::move(calls), launch == Launch::graph ? variant_->returned : nullptr};
+  on_capturable_stream([&](cudaStream_t capturable) {
+    if (setup_.framework == nullptr) return calls.capture(capturable);
+    if (capturable != stream()) {
+      // Libraries make their workspaces in the first call on a stream.
+      caller().restore();
+      call_on(caller().views());
+      drain_device();
+    }
+    calls.capture(capturable, std::bind_front(&Framework::around_capture, setup_.framework));
+  });
+  return {std::move(calls), variant_->returned};
 }
 
 Sample Path::time_batch(PreparedBatch& batch, bool cold) {
@@ -181,6 +199,11 @@ Sample Path::time_batch(PreparedBatch& batch, bool cold) {
 }
 
 Stopwatch Path::start_wall_clock(bool cold) {
+  // The CPU reads only pageable memory.
+  for (const Guarded& each : cold ? guarded_buffers() : std::vector<Guarded>{}) {
+    if (each.buffer->memory() != Memory::pageable) continue;
+    evict_from_host_caches({each.buffer->data(), static_cast<std::size_t>(each.buffer->bytes())});
+  }
   if (setup_.kind.on_gpu && cold) {
     setup_.session.timer().queue_flush(stream());
     drain_device();
@@ -208,6 +231,20 @@ Arrays Path::outputs() const {
 const Buffers& Path::working_buffers() const {
   const std::optional<Buffers>& own = lanes_.front().working;
   return own ? *own : caller();
+}
+
+std::shared_ptr<std::byte> Path::owner_of(std::size_t buffer, const RawView& /*view*/) const {
+  return working_buffers()[buffer].share();
+}
+
+std::vector<Guarded> Path::guarded_buffers() const {
+  std::vector<Guarded> buffers;
+  for (const PathLane& lane : lanes_) {
+    if (lane.working) lane.working->list_guarded(buffers);
+  }
+  for (const Scratch& scratch : variant_->scratch) scratch.list_guarded(buffers);
+  caller().list_guarded(buffers);
+  return buffers;
 }
 
 void Path::freeze_scratch(bool frozen) {

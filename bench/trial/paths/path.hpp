@@ -38,7 +38,8 @@ struct VariantInUse {
   std::deque<Scratch> scratch{};               // one for each lane
   std::shared_ptr<Returned> returned{};        // by its latest call
   std::unique_ptr<Allocations> allocations{};  // of its checked calls, if it has a framework
-  double head_start_seconds = 0;               // set if the host needs long to queue a call
+  HostCost host{};                             // of a call on `device`, if it is timed
+  Launch launch = Launch::single;              // that its samples take
   std::optional<PreparedBatch> batch{};        // for a path whose samples are batches or replays
   std::optional<PreparedBatch> lone_call{};    // for the answer, after a batch that worked in place
 };
@@ -56,6 +57,7 @@ struct PathSetup {
   bool replays = false;            // Each sample replays one call from a CUDA graph.
   Framework* framework = nullptr;  // set if the variants are its functions
   std::int64_t chunk_unit = 1;     // beside the problem's own
+  std::int64_t returned_bytes = 0;  // that a framework's function allocates, as its reference does
 };
 
 /// What a checked call meets where it has not written yet.
@@ -74,8 +76,12 @@ class Path {
 
   /// One sample, which may be a batch of calls.
   virtual Sample sample(bool cold) { return time_one_call(cold); }
-  /// Learns how long the host takes to queue a call, so that the GPU does not wait for it.
-  void learn_head_start();
+  /// Learns what a call on `device` costs the host, so that the GPU need not wait for it.
+  void learn_host_cost();
+  /// Settles how a timed case's samples are launched. `at_best` is as in its Case.
+  virtual void prepare_samples(Launch /*at_best*/) {}
+  /// A call on `device` that finds the caller's buffers restored, and if `cold`, the cache flushed.
+  RepeatableCall plain_call(cudaStream_t stream, bool cold = false);
 
   /// Fills every output and all scratch memory.
   void poison(unsigned char value);
@@ -102,6 +108,10 @@ class Path {
   Buffers& caller() const { return setup_.caller; }
   /// Those that the variant sees, unless it works on chunks.
   const Buffers& working_buffers() const;
+  /// What keeps alive a view of that buffer which a variant was given.
+  virtual std::shared_ptr<std::byte> owner_of(std::size_t buffer, const RawView& view) const;
+  /// Where the variant's work goes, if it is not on the lanes of a pipeline.
+  cudaStream_t stream() const;
   const std::deque<PathLane>& lanes() const { return lanes_; }
   std::int64_t scratch_bytes() const;
   virtual std::int64_t chunks() const { return 1; }
@@ -119,6 +129,8 @@ class Path {
   /// Queues the variant's work on `items`, or on the CPU, does it.
   void call(int lane, const RawViews& views, Range items);
   void call_on(const RawViews& views) { call(0, views, {0, setup_.problem.items}); }
+  /// Within `work`, calls go to the stream that it is given.
+  void on_capturable_stream(const std::function<void(cudaStream_t)>& work);
   PreparedBatch prepare_batch(Launch launch, BatchSize size, const Batch::QueueCall& queue_call);
   Sample time_batch(PreparedBatch& batch, bool cold);
   /// The start of a region that the wall clock times.
@@ -126,14 +138,13 @@ class Path {
   Sample stop_wall_clock(const Stopwatch& watch) const;
 
   Memory working_memory() const { return setup_.kind.on_gpu ? Memory::device : Memory::pageable; }
-  /// Where the variant's work goes, if it is not on the lanes of a pipeline.
-  cudaStream_t stream() const;
   VariantInUse& variant() { return *variant_; }
 
  private:
   void with_poison(const Poison& poison, const std::function<void()>& work);
   std::shared_ptr<Returned> call_on_gpu(int lane, const RawViews& views, Range items, Arena& arena);
   void require_aligned(const RawViews& views) const;
+  std::vector<Guarded> guarded_buffers() const;
   void queue_leftovers() const;
   Arrays queue_copy_of_outputs();
 

@@ -85,13 +85,7 @@ Arrays Path::queue_copy_of_outputs() {
 }
 
 std::optional<std::string> Path::overrun() {
-  std::vector<Guarded> buffers;
-  for (const PathLane& lane : lanes_) {
-    if (lane.working) lane.working->list_guarded(buffers);
-  }
-  for (const Scratch& scratch : variant_->scratch) scratch.list_guarded(buffers);
-  caller().list_guarded(buffers);
-  std::optional<std::string> found = first_overrun(setup_.session.memory(), buffers);
+  std::optional<std::string> found = first_overrun(setup_.session.memory(), guarded_buffers());
   if (!found && variant_->allocations) found = variant_->allocations->overrun();
   return found;
 }

@@ -24,7 +24,7 @@ def compare(
     tolerance: OneTolerance | Sequence[OneTolerance] = None,
     check: Callable[..., Any] | None = None,
     paths: GpuPath | Literal["cpu"] | Sequence[GpuPath] = "device",
-    launch: Literal["single", "stream", "graph"] = "single",
+    launch: Literal["auto", "single", "stream", "graph"] = "auto",
     cache: Literal["cold", "warm"] | None = None,
     bytes: Amount | None = None,
     flops: Amount | None = None,
@@ -53,7 +53,8 @@ def compare(
         paths: For arrays on the GPU. "pinned" and "pageable" add the trip from that kind of host
             memory and back to the time.
         launch: Whether a sample is one call, many calls back to back, or many from a CUDA graph.
-        cache: By default, cold for single calls. Batches always have a warm one.
+            By default, each variant gets the truest that it can take.
+        cache: Whether a call finds its arrays in the cache. By default it does not.
         bytes: The fewest that a call must read and write, or a function of the arguments that says
             so. With this or `flops`, rows get their share of the hardware's limit.
         flops: The operations of a call, in the same way.
@@ -68,13 +69,12 @@ def compare(
     given = named_inputs(inputs)
     path_names = _path_names(paths, _inputs.only_gpu(given.values()))
 
-    with setup.comparison_on(given.values(), captures=launch == "graph") as comparison:
+    with setup.comparison_on(given.values()) as comparison:
         comparison.paths = path_names
         comparison.launch = _native.Launch[launch]
         comparison.arithmetic = arithmetic or ""
         comparison.measures_ceilings = bytes is not None or bool(flops)
-        if cache is not None:
-            comparison.cold_cache = cache == "cold"
+        comparison.cold_cache = cache != "warm"
         for title, values in given.items():
             moved = None if bytes is None else _amount("bytes", bytes, values)
             work = _amount("flops", flops or 0, values)

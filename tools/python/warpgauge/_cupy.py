@@ -1,6 +1,6 @@
 """CuPy, as a GpuFramework of _frameworks.py."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
@@ -82,6 +82,25 @@ def release_cache() -> int:
     before = pool.total_bytes()
     pool.free_all_blocks()
     return int(before - pool.total_bytes())
+
+
+class _PeakMemory(cupy.cuda.MemoryHook):  # type: ignore[misc]
+    name = "warpgauge"
+    in_use = peak = 0
+
+    def malloc_postprocess(self, mem_size: int, **_others: int) -> None:
+        self.in_use += mem_size
+        self.peak = max(self.peak, self.in_use)
+
+    def free_postprocess(self, mem_size: int, **_others: int) -> None:
+        self.in_use -= mem_size
+
+
+@contextmanager
+def watching_memory() -> Iterator[Callable[[], int]]:
+    hook = _PeakMemory()
+    with hook:
+        yield lambda: hook.peak
 
 
 @contextmanager

@@ -62,6 +62,9 @@ class GpuFramework(Framework, Protocol):
     def release_cache(self) -> int:
         """Frees the memory that its allocator keeps for reuse, and returns how much that was."""
 
+    def watching_memory(self) -> AbstractContextManager[Callable[[], int]]:
+        """Yields a function for the most bytes that it has had in use since, beyond those before."""
+
     def capturing(self) -> AbstractContextManager[Any]:
         """Prepares for a capture on the current stream, and yields the graph's own memory."""
 
@@ -181,16 +184,28 @@ def capturing() -> Iterator[list[Any]]:
         yield [stack.enter_context(framework.capturing()) for framework in _on_gpu()]
 
 
-# One for each GPU, because an allocator keeps a cache for every stream that it has seen.
+@contextmanager
+def watching_memory() -> Iterator[Callable[[], int]]:
+    with ExitStack() as stack:
+        peaks = [stack.enter_context(framework.watching_memory()) for framework in _on_gpu()]
+        yield lambda: sum(peak() for peak in peaks)
+
+
+def has_idle_profiler() -> bool:
+    """Triton's profiler does not tell whether it is at work."""
+    adapter = _if_torch("torch")
+    return not (adapter is None or adapter.is_profiling() or "triton.profiler" in sys.modules)
+
+
+# They are shared, because an allocator keeps a cache for every stream that it has seen.
 own_stream = functools.cache(new_stream)
 
 
 @contextmanager
-def shared_stream(device: int, handle: int | None, captures: bool) -> Iterator[int]:
+def shared_stream(device: int, handle: int | None) -> Iterator[int]:
     """Makes one stream current in every framework, and yields its handle.
 
-    Without `handle`, it is whichever of their current streams is not the default one. A graph
-    cannot be captured on the default stream, so with `captures` another stands in for that.
+    Without `handle`, it is whichever of their current streams is not the default one.
     """
     frameworks = _on_gpu()
     with ExitStack() as stack:
@@ -198,8 +213,6 @@ def shared_stream(device: int, handle: int | None, captures: bool) -> Iterator[i
             stack.enter_context(framework.using_device(device))
         if handle is None:
             handle = next(filter(None, (each.current_stream() for each in reversed(frameworks))), 0)
-        if handle == 0 and captures:
-            handle = own_stream(device)
         for framework in frameworks:
             if framework.current_stream() != handle:
                 stack.enter_context(framework.using_stream(handle))

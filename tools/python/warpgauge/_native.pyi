@@ -26,6 +26,20 @@ class Case(TypedDict):
     stress: NotRequired[str]
 
 @type_check_only
+class Kernel(TypedDict):
+    name: str
+    launches: int
+    seconds: float
+    bytes: int
+    grid: list[int]
+    block: list[int]
+    registers: int
+    shared_bytes: int
+    local_bytes: int
+    occupancy: float
+    waves: float
+
+@type_check_only
 class Row(Case):
     median_seconds: float
     spread: float
@@ -39,6 +53,10 @@ class Row(Case):
     precision: Literal["f64", "f32", "tf32", "f16", "bf16", "fp8"] | None
     reproducible: bool
     flags: list[str]
+    host_seconds: float | None
+    peak_bytes: int | None
+    kernels: list[Kernel]
+    diagnosis: str | None
 
 @type_check_only
 class Failure(Case):
@@ -87,6 +105,7 @@ class Launch(enum.Enum):
     single = 0
     stream = 1
     graph = 2
+    auto = 3
 
 class Precision(enum.Enum):
     as_given = 0
@@ -109,7 +128,7 @@ class Comparison:
     paths: list[str]
     remarks: list[tuple[str, str]]
     launch: Launch
-    cold_cache: bool | None
+    cold_cache: bool
     measures_ceilings: bool
     arithmetic: str
     command_line: str
@@ -164,7 +183,7 @@ def describe_run(
     /,
 ) -> None: ...
 def write_file(path: os.PathLike[str], text: str, /) -> None: ...
-def new_stream(device: int, /) -> int: ...
+def new_stream(device: int, follows_default: bool, /) -> int: ...
 def wait_for_gpu(device: int, /) -> None: ...
 def restore_numpy(handler: object, /) -> None: ...
 def allocate_for_graph(bytes: int, device: int, /) -> Any: ...

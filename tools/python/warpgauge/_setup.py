@@ -67,15 +67,12 @@ class Setup:
         return Pass.backward if self.backward else Pass.forward
 
     @contextmanager
-    def comparison_on(
-        self, inputs: Collection[Args], captures: bool
-    ) -> Iterator[_native.Comparison]:
-        """With `captures`, its stream is not the default one."""
+    def comparison_on(self, inputs: Collection[Args]) -> Iterator[_native.Comparison]:
         device = _inputs.only_gpu(inputs)
         for values in inputs:
             _inputs.mutated_among(values, self.mutates)
         on_stream = (
-            nullcontext(0) if device is None else shared_stream(device, self.stream, captures)
+            nullcontext(0) if device is None else shared_stream(device, self.stream)
         )
         given = [each for values in inputs for each in values.by_key().values()]
         with _turn, on_stream as handle:

@@ -240,6 +240,17 @@ def release_cache() -> int:
 
 
 @contextmanager
+def watching_memory() -> Iterator[Callable[[], int]]:
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_allocated()
+    yield lambda: int(torch.cuda.max_memory_allocated() - before)
+
+
+def is_profiling() -> bool:
+    return bool(torch.autograd.profiler._is_profiler_enabled or torch.autograd._profiler_enabled())
+
+
+@contextmanager
 def capturing() -> Iterator[Any]:
     """The allocator must know of a capture, and gives it a pool that lasts as long as `graph`."""
     graph = torch.cuda.CUDAGraph()

@@ -101,7 +101,7 @@ def verify(
     if not all(isinstance(extent, int) for extent in extents):
         raise TypeError(f"fixed must hold extents, which are whole numbers, not {fixed!r}")
 
-    with setup.comparison_on(examples.values(), captures=False) as comparison:
+    with setup.comparison_on(examples.values()) as comparison:
         verification = _native.Verification(comparison)
         verification.budget = checked_amount("budget", budget)
         verification.fixed = extents

@@ -26,10 +26,11 @@ enum class Launch {
   single,  // one call between two events
   stream,  // many calls back to back, for the time of one
   graph,   // many calls replayed from a CUDA graph, for the time of one
+  automatic,  // the truest of those that the variant can take
 };
 
 /// Their names, in that order.
-inline constexpr std::array<const char*, 3> launch_names{"single", "stream", "graph"};
+inline constexpr std::array<const char*, 4> launch_names{"single", "stream", "graph", "auto"};
 
 /// The same for every job of one command.
 struct Settings {
@@ -46,6 +47,7 @@ struct Settings {
   std::string output{};            // where `compute` writes
   formats::Table* answer = nullptr;  // without isolation, takes the answer in place of that file
   bool measures_ceilings = true;     // without them, rows have no limit
+  bool lists_kernels = true;         // Each timed `device` row gets its kernels and copies.
 };
 
 /// How cases are kept from harming the run.
@@ -93,11 +95,12 @@ struct Case {
   bool dirty_variables = true;  // registers and local memory
   bool overlaps_calls = true;   // A pipeline does, unless the variant objects.
   std::int64_t chunk_unit = 1;  // The sizes' rules allow only chunks of a multiple of this.
+  Launch at_best = Launch::graph;  // `automatic` takes this mode, or one that comes before it.
 };
 
 /// Whether it is a workload's case on `device`. The others have only single calls.
 bool takes_batches(const Case& chosen);
-/// Gives such a case that mode, and names it among the case's conditions.
+/// Gives such a case that mode, and names `stream` or `graph` among the case's conditions.
 void set_launch(Case& chosen, Launch launch);
 
 /// The NVTX range of a case: "compact.tuned.device".

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct Ceilings {
   double flops_tf32 = 0;  // this and the next two are on the tensor cores
   double flops_f16 = 0;
   double flops_bf16 = 0;
+  double cpu_read = 0;  // reading host memory on all cores
 };
 
 /// One of the CPU's caches, as Google Benchmark describes it.
@@ -48,6 +50,7 @@ struct Machine {
   Ceilings ceilings;
   double empty_kernel_seconds = 0;  // the time on `device` of a kernel that does nothing
   std::vector<CpuCache> caches{};
+  int multiprocessors = 0;
 };
 
 /// Whether a row times a workload, or is from the built-in `transfer` or `alloc` experiment.
@@ -88,6 +91,17 @@ struct OneOffCosts {
   double setup = 0;  // the variant's own state, such as a library's handle
 };
 
+/// A kernel's loads from global memory, or its stores.
+struct GlobalAccesses {
+  std::int64_t requests = 0;    // one for each instruction of a warp
+  std::int64_t sectors = 0;     // of 32 bytes
+  double bytes_per_sector = 0;  // that the threads use
+
+  double sectors_per_request() const {
+    return requests > 0 ? static_cast<double>(sectors) / static_cast<double>(requests) : 0;
+  }
+};
+
 /// What Nsight Compute measured for one kernel of a case.
 struct KernelCounters {
   std::string kernel;
@@ -97,7 +111,40 @@ struct KernelCounters {
   std::int64_t registers = 0;
   std::int64_t bank_conflicts = 0;
   bool has_dram = true;  // false on a chip that lacks the DRAM metric
+  GlobalAccesses loads{};
+  GlobalAccesses stores{};
+  std::int64_t shared_wavefronts = 0;  // passes through shared memory, with those for conflicts
+  std::string stall{};                 // the main reason for which warps wait, in ncu's word
+  double stall_share = 0;              // of their time
 };
+
+/// The launches of one kernel in one call, or its copies of one kind.
+struct KernelRecord {
+  std::string name;
+  std::int64_t launches = 1;
+  double seconds = 0;      // of all of them
+  std::int64_t bytes = 0;  // that the copies move
+
+  // The rest is of a kernel's longest launch.
+  std::array<std::int64_t, 3> grid{};
+  std::array<std::int64_t, 3> block{};
+  std::int64_t registers = 0;        // for each thread
+  std::int64_t shared_bytes = 0;     // for each block
+  std::int64_t local_bytes = 0;      // for each thread
+  double occupancy = 0;              // the highest possible, 0 to 1
+  std::string occupancy_bound_by{};  // "registers", "shared memory" or "block size"
+  double waves = 0;                  // its blocks, over those that the GPU holds at once
+
+  std::int64_t blocks() const { return grid[0] * grid[1] * grid[2]; }
+  std::int64_t threads() const { return block[0] * block[1] * block[2]; }
+  bool is_copy() const { return threads() == 0; }
+};
+
+inline double seconds_in(const std::vector<KernelRecord>& records) {
+  double sum = 0;
+  for (const KernelRecord& record : records) sum += record.seconds;
+  return sum;
+}
 
 /// A case that passed its checks. `verify` leaves the samples empty.
 struct Row {
@@ -139,7 +186,16 @@ struct Row {
   std::string input_digest{};  // of the data that the input file gave; empty for generated input
   double bits = 0;             // that its arithmetic kept; zero for exact outputs, or with a check
   std::string precision{};     // what that is like: "f64", "f32", "tf32", "f16", "bf16" or "fp8"
+
+  std::string launch{};         // "single", "stream" or "graph"; empty in the results of 0.1.0
+  double host_seconds = 0;      // that a call on `device` keeps the host for
+  bool waits_for_gpu = false;   // before it returns
+  std::int64_t peak_bytes = 0;  // the most that a framework's function has allocated at once
+  std::vector<KernelRecord> kernels{};
 };
+
+/// How a row's samples were taken, whichever release stored it.
+std::string launch_of(const Row& row);
 
 /// A case that gave a wrong answer or did not finish. It has no time.
 struct Failure {

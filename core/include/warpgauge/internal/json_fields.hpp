@@ -23,6 +23,8 @@ void take(const Json& object, const char* key, T& value) {
     if (const Json& found = field(object, key); !found.is_null()) found.get_to(value);
   } catch (const Json::type_error&) {
     throw UsageError(std::string("\"") + key + "\" holds the wrong type of value");
+  } catch (const Json::out_of_range&) {
+    throw UsageError(std::string("\"") + key + "\" holds too few values");
   }
 }
 

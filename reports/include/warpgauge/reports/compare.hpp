@@ -32,6 +32,7 @@ struct CaseChange {
   core::Interval interval{};         // for the change: 95%, widened by what moves between runs
   std::string detail{};              // a failure's message, why a case is gone, or the rows' flags
   std::vector<std::string> flags{};  // of either run's rows, if both have a time
+  std::string launch_change{};       // set if those rows took different launch modes
 
   /// Whether the case has a time in both runs.
   bool compared() const { return old_seconds > 0 && new_seconds > 0; }

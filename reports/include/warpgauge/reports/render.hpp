@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "warpgauge/core/results.hpp"
 
@@ -12,7 +13,7 @@ namespace warpgauge::reports {
 struct ReportOptions {
   /// The variant that speed-ups are over. Empty: `thrust`, or else each workload's first.
   std::string baseline{};
-  /// Whether the terminal shows one-off costs and scratch memory. The reports always do.
+  /// Whether the terminal shows kernels, one-off costs and scratch memory. The reports always do.
   bool verbose = false;
 };
 
@@ -23,6 +24,13 @@ void check_baseline(std::span<const core::Results> runs, const ReportOptions& op
 /// A table for each workload, with break-even, failures and what was skipped, for a terminal.
 /// Results with only verdicts get `render_verdicts`.
 std::string render_tables(const core::Results& results, const ReportOptions& options);
+
+/// What `run` prints. Several workloads get one screen, with a line for each, which follows their
+/// tables only if `verbose` is set.
+std::string render_run(const core::Results& results, const ReportOptions& options);
+
+/// For each row, a sentence on why it is far from its limit or its best rival, or nothing.
+std::vector<std::string> diagnoses_of(const core::Results& results);
 
 /// What `verify` found: each variant's count of cases, what was skipped and why, and each failure.
 std::string render_verdicts(const core::Results& results);
