@@ -112,8 +112,7 @@ void ImportedFrameworks::on_own_stream(bool follows_default, const std::function
   const auto restore = [before = stream_](cudaStream_t* stream) { *stream = before; };
   const std::unique_ptr<cudaStream_t, decltype(restore)> restoring(&stream_, restore);
   stream_ = std::bit_cast<cudaStream_t>(other);
-  within(in_python(
-             [&] { return share(helper("_frameworks", "shared_stream")(device_, other)); }),
+  within(in_python([&] { return share(helper("_frameworks", "shared_stream")(device_, other)); }),
          work);
 }
 

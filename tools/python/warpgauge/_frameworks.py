@@ -63,7 +63,7 @@ class GpuFramework(Framework, Protocol):
         """Frees the memory that its allocator keeps for reuse, and returns how much that was."""
 
     def watching_memory(self) -> AbstractContextManager[Callable[[], int]]:
-        """Yields a function for the most bytes that it has had in use since, beyond those before."""
+        """Yields a function that gives the most further bytes that have been in use since."""
 
     def capturing(self) -> AbstractContextManager[Any]:
         """Prepares for a capture on the current stream, and yields the graph's own memory."""

@@ -71,9 +71,7 @@ class Setup:
         device = _inputs.only_gpu(inputs)
         for values in inputs:
             _inputs.mutated_among(values, self.mutates)
-        on_stream = (
-            nullcontext(0) if device is None else shared_stream(device, self.stream)
-        )
+        on_stream = nullcontext(0) if device is None else shared_stream(device, self.stream)
         given = [each for values in inputs for each in values.by_key().values()]
         with _turn, on_stream as handle:
             self.switches = Switches()

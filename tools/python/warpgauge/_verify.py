@@ -132,7 +132,7 @@ def vary(
     values = _inputs.checked_args("inputs", inputs)
     device = _inputs.only_gpu([values])
     extents = {str(old): new for old, new in (sizes or {}).items()}
-    with nullcontext() if device is None else _frameworks.shared_stream(device, None, False):
+    with nullcontext() if device is None else _frameworks.shared_stream(device, None):
         varied = _native.vary(
             Example(values), extents, change, list(arrays), _checked_domain(domain), device or 0
         )
