@@ -41,9 +41,7 @@ std::size_t array_that_varies(const std::vector<ArrayContest>& contests) {
 class ComparisonRun {
  public:
   ComparisonRun(const ArrayComparison& comparison, Framework* framework)
-      : comparison_(comparison),
-        framework_(framework),
-        session_(settings_for(comparison)) {}
+      : comparison_(comparison), framework_(framework), session_(settings_for(comparison)) {}
 
   core::Results run() {
     results_ = started_results(session_, comparison_);

@@ -39,9 +39,10 @@ bool CacheEffect::flatters_batch() const {
 
 double typical_seconds(const std::function<Sample()>& take) {
   const double first = take().seconds;
+  const double second = take().seconds;
   constexpr double too_long_to_repeat = 0.05;
-  if (first > too_long_to_repeat) return first;
-  return core::median(std::array{first, take().seconds, take().seconds});
+  if (second > too_long_to_repeat) return std::min(first, second);
+  return core::median(std::array{first, second, take().seconds});
 }
 
 Batch::Batch(GpuTimer& timer, cudaStream_t stream, BatchSize size, QueueCall queue_call)

@@ -1,8 +1,12 @@
 #include "gpu/host_cache.hpp"
 
+#include <algorithm>
 #include <cstdint>
+#include <thread>
+#include <vector>
 
 #include "warpgauge/core/parallel.hpp"
+#include "warpgauge/core/view.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -48,9 +52,19 @@ void evict_lines(const std::byte* first, std::int64_t count) {
 
 void evict_from_host_caches(std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
-  parallel_ranges(std::ssize(bytes) / line_bytes, [&](std::int64_t first, std::int64_t last) {
-    evict_lines(bytes.data() + first * line_bytes, last - first);
-  });
+  constexpr std::int64_t lines_worth_a_thread = 1 << 15;
+  const std::int64_t lines = std::ssize(bytes) / line_bytes;
+  const std::int64_t share = std::max(lines_worth_a_thread, ceil_div(lines, usable_cores()));
+  // OpenMP's threads would spin on afterwards, and take cores from code that has threads of its
+  // own.
+  std::vector<std::jthread> helpers;
+  for (std::int64_t first = share; first < lines; first += share) {
+    helpers.emplace_back([=] {
+      unpin_thread();
+      evict_lines(bytes.data() + first * line_bytes, std::min(share, lines - first));
+    });
+  }
+  evict_lines(bytes.data(), std::min(share, lines));
   // Bytes that start in the middle of a line can reach into two more.
   evict_lines(&bytes[(bytes.size() - 1) / line_bytes * line_bytes], 1);
   evict_lines(&bytes.back(), 1);

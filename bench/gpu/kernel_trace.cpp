@@ -49,7 +49,8 @@ std::vector<core::KernelRecord> grouped_by_name(const std::vector<core::KernelRe
   std::map<std::string, Group> groups;
   std::vector<core::KernelRecord> sums;
   for (const core::KernelRecord& launch : launches) {
-    const auto [entry, is_new] = groups.try_emplace(launch.name, Group{sums.size(), launch.seconds});
+    const auto [entry, is_new] =
+        groups.try_emplace(launch.name, Group{sums.size(), launch.seconds});
     if (is_new) {
       sums.push_back(launch);
       continue;

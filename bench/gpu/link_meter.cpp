@@ -29,9 +29,10 @@ LinkMeter::LinkMeter()
   read(1 + readings_kept);  // the first only warms up
 }
 
-void LinkMeter::follow() {
+void LinkMeter::follow(double case_bytes) {
   constexpr double stale_after_seconds = 1.5;
-  constexpr double seconds_apart = 0.04;  // so that the kept readings span a large case's samples
+  // The kept readings span a large case's samples. A smaller one would spend its time on them.
+  const double seconds_apart = case_bytes >= static_cast<double>(2 * bytes_) ? 0.04 : 0.2;
   const double age = since_reading_.seconds();
   if (age > seconds_apart) read(age > stale_after_seconds ? readings_kept : 1);
 }

@@ -21,7 +21,7 @@ class LinkMeter {
   LinkMeter();
 
   /// Takes one more reading unless it did so just now, or all anew if the latest is stale.
-  void follow();
+  void follow(double case_bytes);
   /// The latest seven.
   const std::vector<core::Ceilings>& readings() const { return readings_; }
 

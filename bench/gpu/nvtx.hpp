@@ -10,8 +10,7 @@ using pipelining::NvtxRange;
 /// A case's range, and inside it, one that names its parameters and its tuning.
 class CaseRange {
  public:
-  explicit CaseRange(const core::CaseId& id)
-      : case_(range_name(id)), params_(settings_of(id)) {}
+  explicit CaseRange(const core::CaseId& id) : case_(range_name(id)), params_(settings_of(id)) {}
 
   /// The inner range's name, which tells apart the cases that share the outer one.
   static std::string settings_of(const core::CaseId& id) {

@@ -138,9 +138,9 @@ void Session::await_quiet_memory() {
   if (timer_) timer_->await_quiet_memory();
 }
 
-void Session::follow_link() {
+void Session::follow_link(double case_bytes) {
   if (!link_meter_) return;
-  link_meter_->follow();
+  link_meter_->follow(case_bytes);
   set_link_medians(inventory_.machine.ceilings, link_meter_->readings());
 }
 

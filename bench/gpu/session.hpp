@@ -41,7 +41,7 @@ class Session {
   /// Measures the ceiling of one more precision, such as "f16", unless that has been done.
   void calibrate_arithmetic(std::string_view precision);
   /// Brings the link's ceilings up to date: before a case, and between its samples.
-  void follow_link();
+  void follow_link(double case_bytes);
   /// See GpuTimer. With no GPU it does nothing.
   void await_quiet_memory();
 

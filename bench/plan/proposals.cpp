@@ -151,7 +151,7 @@ std::vector<std::int64_t> sweep_sizes(std::int64_t from, std::int64_t to) {
 SamplingLimits sampling_limits(Scope scope) {
   if (scope == Scope::full) return {.cap_seconds = 0.04, .cap_samples = 40};
   if (scope == Scope::headline) return {.cap_seconds = 0.3, .cap_samples = 200};
-  return {.cap_seconds = 0.08, .cap_samples = 200};
+  return {.cap_seconds = 0.04, .cap_samples = 200};
 }
 
 bool gives(const ParamTexts& given, const std::string& name) {

@@ -29,7 +29,8 @@ struct AccessMetrics {
   explicit AccessMetrics(std::string_view kind)
       : requests(fmt::format("l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum", kind)),
         sectors(fmt::format("l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum", kind)),
-        bytes(fmt::format("smsp__sass_average_data_bytes_per_sector_mem_global_op_{}.ratio", kind)) {}
+        bytes(
+            fmt::format("smsp__sass_average_data_bytes_per_sector_mem_global_op_{}.ratio", kind)) {}
   std::string requests;
   std::string sectors;
   std::string bytes;

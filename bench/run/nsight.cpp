@@ -49,8 +49,15 @@ void import_raw_stream(const fs::path& nsys, const fs::path& stream, const fs::p
 
 /// Locking clocks, ncu's default, would change the card for its other users.
 Command ncu_options(const std::string& range) {
-  return {"--target-processes", "all", "--clock-control", "none", "--nvtx", "--nvtx-include",
-          "warpgauge@" + range + "/", "--metrics", counter_metrics()};
+  return {"--target-processes",
+          "all",
+          "--clock-control",
+          "none",
+          "--nvtx",
+          "--nvtx-include",
+          "warpgauge@" + range + "/",
+          "--metrics",
+          counter_metrics()};
 }
 
 void require_permission(const std::string& log) {
@@ -84,9 +91,18 @@ std::string count_in_worker(Preparation& prepared, const Plan& plan) {
   isolation.timeout_seconds *= 10;  // ncu runs each kernel about that many times.
   isolation.while_waiting = [&] { prepared.options.observer->waiting(prepared.results); };
   // The C locale, or ncu would write its numbers in the user's.
-  isolation.launcher = {"env", "LC_ALL=C", find_profiler(Profiler::ncu), "--nvtx-exclude",
-                        "warpgauge@warm-up/", "--csv", "--page", "raw", "--print-units", "base",
-                        "--log-file", literal_name(folder / "log")};
+  isolation.launcher = {"env",
+                        "LC_ALL=C",
+                        find_profiler(Profiler::ncu),
+                        "--nvtx-exclude",
+                        "warpgauge@warm-up/",
+                        "--csv",
+                        "--page",
+                        "raw",
+                        "--print-units",
+                        "base",
+                        "--log-file",
+                        literal_name(folder / "log")};
   std::ranges::copy(ncu_options("kernel"), std::back_inserter(isolation.launcher));
 
   const auto whole_log = [&] {
@@ -185,7 +201,8 @@ Profiling plan_profiling(Profiler profiler, const Selection& selection, const Ru
   keep_one_case(plan, selection);
   const Case& chosen = plan.front().cases.front();
   const std::string range = range_name(chosen.id);
-  return {profiler, case_arguments(plan.front(), chosen, options.settings), range, folder / range, {}};
+  return {
+      profiler, case_arguments(plan.front(), chosen, options.settings), range, folder / range, {}};
 }
 
 void require_counters(const Inventory& inventory) {

@@ -33,7 +33,8 @@ std::string reproduce_command(const std::string& program, const CaseResult& resu
   command.insert(command.begin(), {program, timed ? "run" : "verify"});
   if (timed && !settings.cold_cache) command.emplace_back("--cache=warm");
   if (timed && takes_batches(result.chosen) && result.chosen.launch != Launch::automatic) {
-    command.push_back(fmt::format("--launch={}", launch_names[static_cast<int>(result.chosen.launch)]));
+    command.push_back(
+        fmt::format("--launch={}", launch_names[static_cast<int>(result.chosen.launch)]));
   }
   if (settings.check_every_sample) command.emplace_back("--check-every-sample");
   if (result.job.stress != Stress::none) {

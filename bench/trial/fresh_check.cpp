@@ -18,7 +18,8 @@ std::optional<CaseFailure> failure_on(const Dataset& data, CheckedCalls& calls, 
 
 /// An array that the reference ignores may follow from the others, as a saved mean does. A variant
 /// is right to rely on that, and the fresh input has then broken it.
-bool reads_an_ignored_array(const Dataset& fresh, CheckedCalls& calls, const Call& call, bool has_thrown) {
+bool reads_an_ignored_array(const Dataset& fresh, CheckedCalls& calls, const Call& call,
+                            bool has_thrown) {
   const std::optional<Dataset> mixed =
       with_ignored_arrays_restored(calls.job().first_dataset(), fresh);
   if (!mixed || has_thrown) return mixed.has_value();

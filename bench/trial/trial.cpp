@@ -57,7 +57,7 @@ Sample Trial::take(bool checked) {
 
 void Trial::follow_link() {
   // Shorter transfers are bound by latency, and the link's drift does not show in them.
-  if (subject_->link_bytes() >= 8 << 20) session_.follow_link();
+  if (subject_->link_bytes() >= 8 << 20) session_.follow_link(subject_->link_bytes());
 }
 
 void Trial::await_quiet_gpu() {
@@ -66,7 +66,8 @@ void Trial::await_quiet_gpu() {
 
 void Trial::warm_again() {
   await_quiet_gpu();
-  constexpr double too_long_to_notice = 0.01;
+  // On a cold cache there is only code to bring back.
+  const double too_long_to_notice = session_.settings().cold_cache ? 0.5e-3 : 0.01;
   if (latest_seconds_ < too_long_to_notice && latest_calls_ == 1) take(false);
 }
 

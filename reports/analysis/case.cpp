@@ -80,7 +80,9 @@ std::vector<PooledCase> pool_cases(const core::Results& results) {
   const auto case_of = [&](const core::CaseId& id, int machine) -> PooledCase& {
     const auto [place, is_new] = places.try_emplace({machine, id.name()}, cases.size());
     if (is_new) {
-      cases.push_back({.id = &id, .machine = machine, .multiprocessors = machine_of(results, machine).multiprocessors});
+      cases.push_back({.id = &id,
+                       .machine = machine,
+                       .multiprocessors = machine_of(results, machine).multiprocessors});
     }
     return cases[place->second];
   };

@@ -146,7 +146,8 @@ CaseChange compare_case(const PooledCase* before, const PooledCase* after,
     result.outcome = Fate::fixed;
   } else if (std::string reason = why_incomparable(*before, *after); !reason.empty()) {
     result.outcome = Fate::gone;
-    result.gates = have_different_input(*before, *after) ? is_selected(result.id, options) : gates_on_time(*before, options);
+    result.gates = have_different_input(*before, *after) ? is_selected(result.id, options)
+                                                         : gates_on_time(*before, options);
     result.new_seconds = 0;
     result.detail = std::move(reason);
   } else if (result.compared()) {
@@ -225,8 +226,8 @@ Names warnings_about(const core::Results& old_run, const core::Results& new_run)
 void warn_of_other_launches(Comparison& comparison) {
   for (const CaseChange& entry : comparison.cases) {
     if (!entry.compared() || entry.launch_change.empty()) continue;
-    comparison.warnings.push_back(
-        printable(fmt::format("{} was timed differently: {}.", entry.id.name(), entry.launch_change)));
+    comparison.warnings.push_back(printable(
+        fmt::format("{} was timed differently: {}.", entry.id.name(), entry.launch_change)));
   }
 }
 

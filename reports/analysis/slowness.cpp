@@ -25,7 +25,8 @@ bool is_slow(const Contest& contest, const PooledCase& entry) {
   const auto is_far_from = [&](double seconds, double factor) {
     return seconds > 0 && entry.median > std::max(factor * seconds, seconds + launch_seconds);
   };
-  return is_far_from(entry.row().limit_seconds, 1.5) || is_far_from(contest.fastest()->median, 1.25);
+  return is_far_from(entry.row().limit_seconds, 1.5) ||
+         is_far_from(contest.fastest()->median, 1.25);
 }
 
 /// The one that has most of the time, or null.
@@ -98,7 +99,8 @@ std::string wait_for_host(const PooledCase& entry) {
 
 std::string few_blocks(const PooledCase& entry) {
   const core::KernelRecord* kernel = main_kernel(entry);
-  if (kernel == nullptr || 4 * kernel->blocks() > 3 * std::int64_t{entry.multiprocessors}) return {};
+  if (kernel == nullptr || 4 * kernel->blocks() > 3 * std::int64_t{entry.multiprocessors})
+    return {};
   return fmt::format("{} {} {} {} of {} SMs idle.", its(entry, kernel->name),
                      count_of(kernel->blocks(), "block"),
                      kernel->blocks() == 1 ? "leaves" : "leave",
@@ -110,7 +112,8 @@ std::string bank_conflicts(const PooledCase& entry) {
   if (kernel == nullptr) return {};
   const std::int64_t needed = kernel->shared_wavefronts - kernel->bank_conflicts;
   if (needed <= 0 || per_cycle(entry, *kernel, kernel->bank_conflicts) < 0.2) return {};
-  const double factor = static_cast<double>(kernel->shared_wavefronts) / static_cast<double>(needed);
+  const double factor =
+      static_cast<double>(kernel->shared_wavefronts) / static_cast<double>(needed);
   if (factor < 1.9) return {};
   return fmt::format("{} bank conflicts make shared memory take {:.0f} times as many passes.",
                      its(entry, kernel->kernel), factor);
@@ -124,7 +127,8 @@ std::string uncoalesced(const PooledCase& entry) {
   // A warp whose threads all read one word uses little of its sector too, and rightly so.
   const bool is_scattered = accesses.sectors_per_request() >= 3;
   const bool is_wasteful = accesses.bytes_per_sector > 0 && accesses.bytes_per_sector < 17;
-  if (!is_scattered || !is_wasteful || per_cycle(entry, *kernel, accesses.sectors) < 0.05) return {};
+  if (!is_scattered || !is_wasteful || per_cycle(entry, *kernel, accesses.sectors) < 0.05)
+    return {};
   return fmt::format("{} {} are not coalesced: they use {:.0f} of each 32 bytes {}.",
                      its(entry, kernel->kernel), are_loads ? "loads" : "stores",
                      accesses.bytes_per_sector, are_loads ? "fetched" : "written");
@@ -135,20 +139,21 @@ std::string spills(const PooledCase& entry) {
   constexpr std::int64_t harmless_bytes = 64;
   const core::KernelRecord* kernel = main_kernel(entry);
   if (kernel == nullptr || kernel->local_bytes <= harmless_bytes) return {};
-  return fmt::format("{} threads each keep {} bytes in local memory, from spills or indexed arrays.",
-                     its(entry, kernel->name), kernel->local_bytes);
+  return fmt::format(
+      "{} threads each keep {} bytes in local memory, from spills or indexed arrays.",
+      its(entry, kernel->name), kernel->local_bytes);
 }
 
 std::string low_occupancy(const PooledCase& entry) {
   const core::KernelRecord* kernel = main_kernel(entry);
   if (kernel == nullptr || kernel->occupancy <= 0) return {};
   // A matrix product trades occupancy for large tiles in registers, and gains by it.
-  const bool is_tiled_in_registers = kernel->registers >= 128 && kernel->threads() >= 128 &&
-                                     kernel->shared_bytes >= 8 << 10;
+  const bool is_tiled_in_registers =
+      kernel->registers >= 128 && kernel->threads() >= 128 && kernel->shared_bytes >= 8 << 10;
   if (is_tiled_in_registers) return {};
   constexpr double low = 0.25;
-  if (kernel->occupancy <= low || (kernel->occupancy_bound_by == "block size" && kernel->waves > 1 &&
-                                   kernel->occupancy <= 2 * low)) {
+  if (kernel->occupancy <= low || (kernel->occupancy_bound_by == "block size" &&
+                                   kernel->waves > 1 && kernel->occupancy <= 2 * low)) {
     return fmt::format("{} occupancy is only {}, which its {} {}.", its(entry, kernel->name),
                        format_share(kernel->occupancy), kernel->occupancy_bound_by,
                        kernel->occupancy_bound_by == "registers" ? "limit" : "limits");

@@ -65,24 +65,25 @@ std::vector<Cell> timing_cells(const Contest& contest, const PooledCase& entry,
                                bool verbose = true) {
   const auto scratch = static_cast<double>(entry.row().scratch_bytes);
   const core::Figures& figures = entry.figures;
-  return {words("variant", entry.label()),
-          words("path", contest.label),
-          words("launch", launch_text(contest, entry)),
-          {"median", if_known(entry.median, core::format_seconds)},
-          {"spread", entry.timed() ? core::format_share(entry.spread) : ""},
-          {"GB/s", if_known(figures.bytes_per_second / 1e9, core::format_number)},
-          {"GFLOP/s", if_known(figures.flops_per_second / 1e9, core::format_number)},
-          {"of limit",
-           if_known(figures.limit_share, core::format_share, entry.is_flattered() ? "*" : "")},
-          words("bound by", figures.limit_share > 0 ? entry.row().bound_by : ""),
-          {"speed-up", speed_up_text(contest, entry)},
-          {"+/-", uncertainty_text(entry)},
-          words("precision", precision_text(entry)),
-          words("rank", rank_text(contest, entry)),
-          {"scratch", verbose ? if_known(scratch, core::format_bytes) : ""},
-          {"peak memory", if_known(static_cast<double>(entry.row().peak_bytes), core::format_bytes)},
-          {"host time", verbose ? if_known(entry.row().host_seconds, core::format_seconds) : ""},
-          words("verdict", entry.verdict())};
+  return {
+      words("variant", entry.label()),
+      words("path", contest.label),
+      words("launch", launch_text(contest, entry)),
+      {"median", if_known(entry.median, core::format_seconds)},
+      {"spread", entry.timed() ? core::format_share(entry.spread) : ""},
+      {"GB/s", if_known(figures.bytes_per_second / 1e9, core::format_number)},
+      {"GFLOP/s", if_known(figures.flops_per_second / 1e9, core::format_number)},
+      {"of limit",
+       if_known(figures.limit_share, core::format_share, entry.is_flattered() ? "*" : "")},
+      words("bound by", figures.limit_share > 0 ? entry.row().bound_by : ""),
+      {"speed-up", speed_up_text(contest, entry)},
+      {"+/-", uncertainty_text(entry)},
+      words("precision", precision_text(entry)),
+      words("rank", rank_text(contest, entry)),
+      {"scratch", verbose ? if_known(scratch, core::format_bytes) : ""},
+      {"peak memory", if_known(static_cast<double>(entry.row().peak_bytes), core::format_bytes)},
+      {"host time", verbose ? if_known(entry.row().host_seconds, core::format_seconds) : ""},
+      words("verdict", entry.verdict())};
 }
 
 std::vector<Cell> accuracy_cells(const PooledCase& entry) {
@@ -189,7 +190,8 @@ TextTable break_even_table(const WorkloadResults& workload) {
           found.calls_to_repay ? std::to_string(*found.calls_to_repay) : "never";
       const std::string range =
           core::format_count(found.smallest) + " to " + core::format_count(found.largest);
-      if (found.sizes == 1) table.add_notes({"n=" + core::format_count(found.largest) + " is the only size measured."});
+      if (found.sizes == 1)
+        table.add_notes({"n=" + core::format_count(found.largest) + " is the only size measured."});
       table.add({words("path", found.contest->label),
                  words("the GPU wins", found.sizes == 1 ? found.at_one_size() : found.verdict()),
                  words("n measured", found.sizes > 1 ? range : ""),
@@ -241,9 +243,14 @@ TextTable timing_table(const WorkloadResults& workload, Sizes sizes, bool verbos
 }
 
 std::vector<TextTable> detail_tables(const WorkloadResults& workload, Sizes sizes, bool verbose) {
-  return {diagnosis_table(workload), tuning_table(workload),        accuracy_table(workload, sizes),
-          break_even_table(workload), verbose ? kernels_table(workload) : TextTable{},   counters_table(workload, sizes),
-          phases_table(workload, sizes), verbose ? one_off_table(workload) : TextTable{}};
+  return {diagnosis_table(workload),
+          tuning_table(workload),
+          accuracy_table(workload, sizes),
+          break_even_table(workload),
+          verbose ? kernels_table(workload) : TextTable{},
+          counters_table(workload, sizes),
+          phases_table(workload, sizes),
+          verbose ? one_off_table(workload) : TextTable{}};
 }
 
 TextTable side_by_side_table(std::span<const Run> runs, const std::string& name) {

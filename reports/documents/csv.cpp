@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "analysis/flags.hpp"
-#include "analysis/slowness.hpp"
 #include "analysis/runs.hpp"
+#include "analysis/slowness.hpp"
 #include "draw/table.hpp"
 #include "privacy.hpp"
 #include "text.hpp"
@@ -105,7 +105,8 @@ std::vector<CsvLine> csv_lines(const Run& run) {
   const auto add = [&](const PooledCase& entry, const std::string& status,
                        const std::string& message, const std::string& diagnosis = {}) {
     const core::Machine& machine = run.machine(entry.machine);
-    lines.push_back({&entry.id->params, csv_cells(run.label, machine, entry, status, message, diagnosis)});
+    lines.push_back(
+        {&entry.id->params, csv_cells(run.label, machine, entry, status, message, diagnosis)});
   };
   for (const WorkloadResults& workload : run.workloads) {
     for (const auto& [problem, contest, entry] : cases_of(workload)) {

@@ -180,7 +180,7 @@ std::string render_html_tables(const core::Results& stored, const ReportOptions&
     for (const WorkloadResults& workload : run.workloads) {
       html += element("p", workload.name + ": " + summary_of(workload)) +
               to_html(timing_table(workload, Sizes::all, options.verbose)) +
- to_html(diagnosis_table(workload));
+              to_html(diagnosis_table(workload));
       for (const Chart& chart : charts_of({&run, 1}, workload.name)) {
         if (std::holds_alternative<Lines>(chart.plot)) html += as_image(chart);
       }

@@ -63,18 +63,20 @@ TextTable counters_table(const WorkloadResults& workload, Sizes sizes) {
   TextTable table{"Kernel counters, from Nsight Compute"};
   for (const auto& [problem, contest, entry] : leading_cases(workload, sizes)) {
     for (const core::KernelCounters& kernel : entry.row().counters) {
-      table.add({words("variant", entry.label()),
-                 words("kernel", shorten(kernel.kernel, longest_name)),
-                 {"time", core::format_seconds(kernel.seconds)},
-                 {"DRAM GB/s",
-                  kernel.has_dram ? core::format_number(kernel.dram_bytes_per_second / 1e9) : "-"},
-                 {"occupancy", core::format_share(kernel.occupancy)},
-                 {"registers", std::to_string(kernel.registers)},
-                 {"bank conflicts", std::to_string(kernel.bank_conflicts)},
-                 {"sectors/load", if_known(kernel.loads.sectors_per_request(), core::format_number)},
-                 {"sectors/store", if_known(kernel.stores.sectors_per_request(), core::format_number)},
-                 words("main stall", join({kernel.stall, if_known(kernel.stall_share, core::format_share)}, " "))},
-                join({problem.label, contest.label}, " on "));
+      table.add(
+          {words("variant", entry.label()),
+           words("kernel", shorten(kernel.kernel, longest_name)),
+           {"time", core::format_seconds(kernel.seconds)},
+           {"DRAM GB/s",
+            kernel.has_dram ? core::format_number(kernel.dram_bytes_per_second / 1e9) : "-"},
+           {"occupancy", core::format_share(kernel.occupancy)},
+           {"registers", std::to_string(kernel.registers)},
+           {"bank conflicts", std::to_string(kernel.bank_conflicts)},
+           {"sectors/load", if_known(kernel.loads.sectors_per_request(), core::format_number)},
+           {"sectors/store", if_known(kernel.stores.sectors_per_request(), core::format_number)},
+           words("main stall",
+                 join({kernel.stall, if_known(kernel.stall_share, core::format_share)}, " "))},
+          join({problem.label, contest.label}, " on "));
     }
   }
   return table;

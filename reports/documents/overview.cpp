@@ -28,18 +28,17 @@ std::vector<Cell> overview_cells(const std::string& name, const InputResults* pr
   const bool is_resident = contest != nullptr && contest->kind().is_resident();
   const PooledCase* trip = is_resident ? problem->fastest_over_link() : nullptr;
   const bool is_on_gpu = contest != nullptr && contest->kind().on_gpu;
-  return {
-      words("workload", name),
-      words("size", problem != nullptr ? problem->size : ""),
-      words("path", contest != nullptr ? contest->label : ""),
-      words("winner", contest != nullptr ? join(contest->leaders(), ", ") : "none"),
-      {"median", if_known(winner.median, core::format_seconds)},
-      {"of limit", if_known(winner.figures.limit_share, core::format_share,
-                            winner.is_flattered() ? "*" : "")},
-      words("lead", contest != nullptr ? lead_text(*contest) : ""),
-      {"with the trip", time_of(trip)},
-      words("over", trip != nullptr ? trip->id->path : ""),
-      {"on the cpu", time_of(is_on_gpu ? problem->fastest_on(core::cpu_path) : nullptr)}};
+  return {words("workload", name),
+          words("size", problem != nullptr ? problem->size : ""),
+          words("path", contest != nullptr ? contest->label : ""),
+          words("winner", contest != nullptr ? join(contest->leaders(), ", ") : "none"),
+          {"median", if_known(winner.median, core::format_seconds)},
+          {"of limit", if_known(winner.figures.limit_share, core::format_share,
+                                winner.is_flattered() ? "*" : "")},
+          words("lead", contest != nullptr ? lead_text(*contest) : ""),
+          {"with the trip", time_of(trip)},
+          words("over", trip != nullptr ? trip->id->path : ""),
+          {"on the cpu", time_of(is_on_gpu ? problem->fastest_on(core::cpu_path) : nullptr)}};
 }
 
 }  // namespace

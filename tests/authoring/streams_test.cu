@@ -74,8 +74,13 @@ TEST(LaunchersOnGpu, AreNotCapturedIfThatWouldFailOrMissTheirHostCode) {
     add_on(y, x, n, stream);
   };
   const CompareResults results =
-      compare({{"given", add_on}, {"default", add}, {"waits", waits}, {"allocates", allocates},
-               {"calls back", calls_back}, {"uploads", uploads}, {"joins", joins}},
+      compare({{"given", add_on},
+               {"default", add},
+               {"waits", waits},
+               {"allocates", allocates},
+               {"calls back", calls_back},
+               {"uploads", uploads},
+               {"joins", joins}},
               add_on_cpu, in_out<float>(length), in<float>(length), length);
   ASSERT_EQ(results.rows.size(), 7) << results;
   for (const core::Row& row : results.rows) {

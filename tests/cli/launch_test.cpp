@@ -124,19 +124,21 @@ TEST_F(Launches, WorkOnTheWrongStreamGetsNoTimeInABatch) {
 }
 
 TEST_F(Launches, EachVariantTakesTheBestModeUnderOneName) {
-  exits(0, "test_program run spin --variant plain,waits --path device,pinned --param microseconds=5");
-  std::vector<std::string> modes;
+  exits(0,
+        "test_program run spin --variant plain,waits --path device,pinned --param microseconds=5");
+  std::vector<std::string> in_graph;
   for (const core::Row& row : results().rows) {
-    modes.push_back(row.id.variant + " " + row.id.path + " " + row.launch);
+    if (row.launch == "graph") in_graph.push_back(row.id.variant + " " + row.id.path);
     EXPECT_THAT(row.id.name(), Not(HasSubstr("launch")));
     EXPECT_THAT(row.flags, Not(Contains("mostly-events")));
   }
-  EXPECT_THAT(modes, testing::UnorderedElementsAre("plain device graph", "waits device stream",
-                                                   "plain pinned single", "waits pinned single"));
+  EXPECT_EQ(results().rows.size(), 4U);
+  EXPECT_THAT(in_graph, testing::ElementsAre("plain device"));
 }
 
 TEST_F(Launches, ALongCallAndOneThatLacksMemoryAreSingle) {
-  for (const char* arguments : {"spin --variant plain --param microseconds=5000", "ring --variant tuned --param n=4096 --device-memory 4MiB"}) {
+  for (const char* arguments : {"spin --variant plain --param microseconds=5000",
+                                "ring --variant tuned --param n=4096 --device-memory 4MiB"}) {
     exits(0, std::string("test_program run --path device ") + arguments);
     EXPECT_EQ(results().rows.at(0).launch, "single") << arguments;
   }

@@ -1,8 +1,11 @@
 // Machines other than the one that the tests run on.
 
 #include <gmock/gmock.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "gpu/gpu_trouble.hpp"
+#include "gpu/host_cache.hpp"
 #include "support/harness.hpp"
 #include "warpgauge/bench/catalogue.hpp"
 #include "warpgauge/bench/plan.hpp"
@@ -64,6 +67,22 @@ TEST(GpuTrouble, CodeIsNativeOnlyWithinItsGeneration) {
   EXPECT_FALSE(runs_natively({750, 900}, 860));
   EXPECT_FALSE(runs_natively({750, 890}, 860));
   EXPECT_FALSE(runs_natively({750, 900}, 1200));
+}
+
+TEST(HostCaches, EvictionStaysWithinItsBytesAndKeepsThem) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t room = 5 << 20;
+  void* const mapped =
+      mmap(nullptr, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const std::span<std::byte> all(static_cast<std::byte*>(mapped) + page, room);
+  ASSERT_EQ(mprotect(all.data(), room, PROT_READ | PROT_WRITE), 0);
+  std::ranges::fill(all, std::byte{7});
+  for (const std::size_t bytes : {0UL, 1UL, 63UL, 64UL, 65UL, room - 1, room}) {
+    bench::evict_from_host_caches(all.first(bytes));
+    bench::evict_from_host_caches(all.last(bytes));
+  }
+  EXPECT_EQ(std::ranges::count(all, std::byte{7}), room);
+  munmap(mapped, room + 2 * page);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Sampling in turns and warming up, on a clock that only the samples advance.
 
+#include "trial/turns.hpp"
+
 #include <cmath>
 #include <set>
 #include <utility>
@@ -133,6 +135,22 @@ TEST(Batches, AreLongEnoughToHideTheEventsAndShortEnoughToQueue) {
   EXPECT_EQ(calls_to_time(Launch::graph, 2e-6, slow_host), 20);
 }
 
+TEST(Batches, GiveWayOnlyIfNobodyAskedForThemAndTheyMayBeToBlame) {
+  const auto next = [](Launch launch, Launch at_best, const Outcome& outcome) {
+    const auto plainer =
+        with_plainer_launch({.id = {}, .launch = launch, .at_best = at_best}, outcome);
+    return plainer ? std::optional(plainer->at_best) : std::nullopt;
+  };
+  using enum Launch;
+  const Outcome in_replay{Verdict::wrong, "", Cause::wrong_in_graph};
+  EXPECT_EQ(next(automatic, graph, in_replay), stream);
+  EXPECT_EQ(next(automatic, stream, in_replay), std::nullopt);
+  EXPECT_EQ(next(graph, graph, in_replay), std::nullopt);
+  EXPECT_EQ(next(automatic, graph, {Verdict::wrong, "", Cause::wrong_value}), std::nullopt);
+  EXPECT_EQ(next(automatic, graph, {Verdict::out_of_memory}), single);
+  EXPECT_EQ(next(automatic, single, {Verdict::out_of_memory}), std::nullopt);
+}
+
 TEST(Batches, AreNotNeededWhereASingleCallIsAsTrue) {
   EXPECT_FALSE(needs_no_batch(300e-6, {.seconds = 4e-6}));
   EXPECT_TRUE(needs_no_batch(2e-3, {.seconds = 4e-6}));
@@ -143,7 +161,8 @@ TEST(Batches, AreNotNeededWhereASingleCallIsAsTrue) {
 
 TEST(Batches, AreNotTakenWhereTheCacheGivesMoreThanTheEventsCost) {
   EXPECT_TRUE((CacheEffect{.cold = 17e-6, .primed = 9e-6, .in_batch = 7e-6}.flatters_batch()));
-  EXPECT_FALSE((CacheEffect{.cold = 4.5e-6, .primed = 3.6e-6, .in_batch = 1.5e-6}.flatters_batch()));
+  EXPECT_FALSE(
+      (CacheEffect{.cold = 4.5e-6, .primed = 3.6e-6, .in_batch = 1.5e-6}.flatters_batch()));
   EXPECT_FALSE((CacheEffect{.cold = 80e-6, .primed = 65e-6, .in_batch = 40e-6}.flatters_batch()));
 }
 

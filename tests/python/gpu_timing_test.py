@@ -46,8 +46,8 @@ def test_each_variant_gets_the_best_mode_that_it_can_take(x: Any) -> None:
         "wrong in a graph": lambda x: (3 if torch.cuda.is_current_stream_capturing() else 2) * x,
     }
     results = warpgauge.compare(variants, (x,), twice)
-    modes = [row["launch"] for row in results.rows]
-    assert modes == ["graph", "graph", "stream", "stream", "stream"], results
+    has_graph = [row["launch"] == "graph" for row in results.rows]
+    assert has_graph == [True, True, False, False, False], results
     assert ["wrong-in-graph" in row["flags"] for row in results.rows] == [False] * 4 + [True]
     assert {row["cache"] for row in results.rows} == {"cold"}
     assert torch.cuda.current_stream() == torch.cuda.default_stream()

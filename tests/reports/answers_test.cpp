@@ -37,7 +37,8 @@ TEST(BreakEven, IsWhereTheGpuStartsToWinForGood) {
 }
 
 TEST(BreakEven, OneSizeClaimsNoRange) {
-  EXPECT_THAT(tables(race({5})), HasSubstr("device at n=10 2.00x\n n=10 is the only size measured."));
+  EXPECT_THAT(tables(race({5})),
+              HasSubstr("device at n=10 2.00x\n n=10 is the only size measured."));
   EXPECT_THAT(tables(race({20})), HasSubstr("device not at n=10 "));
 }
 

@@ -39,6 +39,39 @@ TEST(Compare, ASlowDownMustPassTheThresholdAndTheNoise) {
   EXPECT_TRUE(passes(1e-3, 1.1e-3, 0.2));
 }
 
+Comparison across_modes(const std::string& then, const std::string& now, double before,
+                        double after, const std::string& path = "device") {
+  std::array rows{row("thrust", path, 8, before), row("thrust", path, 8, after)};
+  rows[0].launch = then;
+  rows[1].launch = now;
+  return compare_results(with(rows[0]), with(rows[1]), {.paths = {"device", path}});
+}
+
+TEST(Compare, SingleCallsAreNotSetAgainstABatch) {
+  for (const auto& [then, now] :
+       {std::pair("", "graph"), {"single", "stream"}, {"graph", "single"}}) {
+    const Comparison found = across_modes(then, now, 3.6e-6, 3.6e-6);
+    EXPECT_FALSE(found.passed);
+    EXPECT_THAT(render_comparison(found), HasSubstr("timed differently"));
+  }
+  EXPECT_TRUE(across_modes("", "single", 3.6e-6, 3.6e-6).passed);
+}
+
+TEST(Compare, ModesThatAgreeAreComparedWithAWarning) {
+  EXPECT_FALSE(across_modes("graph", "stream", 10e-6, 20e-6).passed);
+  for (const Comparison& found :
+       {across_modes("stream", "graph", 20e-6, 10e-6), across_modes("", "graph", 1e-3, 1e-3)}) {
+    EXPECT_TRUE(found.passed);
+    EXPECT_THAT(found.warnings, ElementsAre(HasSubstr("then, and graph now")));
+  }
+}
+
+TEST(Compare, AColdCpuRowIsNotSetAgainstAWarmOneOfTheFirstRelease) {
+  EXPECT_THAT(render_comparison(across_modes("", "single", 1e-3, 1e-3, "cpu")),
+              HasSubstr("timed differently"));
+  EXPECT_TRUE(across_modes("single", "single", 1e-3, 1e-3, "cpu").passed);
+}
+
 TEST(Compare, ShortRowsMayDriftButNotDouble) {
   EXPECT_TRUE(passes(3.072e-6, 4.096e-6, 0));
   EXPECT_TRUE(passes(30e-6, 35e-6, 0));

@@ -126,11 +126,11 @@ TEST(Tables, AMissingDramCounterIsADash) {
 
 TEST(Flags, EveryDocumentNamesTheRemedy) {
   const std::pair<std::string, std::string> remedies[] = {
-      {"mostly-events", "use --launch auto"}, {"writes-in-cache", "--launch auto"}, {"wrong-in-graph", "verify says why"},
-      {"host-bound", "partly the host"},       {"not-native", "build again"},
-      {"in-place-repeated", "--launch single"},   {"throttled", "let the card cool"},
-      {"past-ceiling", "check that the variant"}, {"profiled", "run again without"},
-      {"from-the-future", "version that set it"}};
+      {"mostly-events", "use --launch auto"}, {"writes-in-cache", "--launch auto"},
+      {"wrong-in-graph", "verify says why"},  {"host-bound", "partly the host"},
+      {"not-native", "build again"},          {"in-place-repeated", "--launch single"},
+      {"throttled", "let the card cool"},     {"past-ceiling", "check that the variant"},
+      {"profiled", "run again without"},      {"from-the-future", "version that set it"}};
   for (const auto& [flag, remedy] : remedies) {
     Results results = results_of({row("tuned", "device", 8, 1), row("tuned", "device", 16, 1)});
     results.rows[0].flags = {flag};

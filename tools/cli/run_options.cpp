@@ -95,7 +95,8 @@ void add_run_options(Options& options, Setup& setup, Outputs& outputs) {
                "time single calls, and validate every one");
   options.text("baseline", "VARIANT", "what speed-ups are over (default thrust)",
                outputs.report.baseline);
-  options.flag("verbose", outputs.report.verbose, "print every table, with kernels and one-off costs");
+  options.flag("verbose", outputs.report.verbose,
+               "print every table, with kernels and one-off costs");
   options.flag("counters", run.counters, "add Nsight Compute's counters to the `device` rows");
   options.text("junit", "FILE", "write JUnit XML too", outputs.junit);
   options.flag("resume", outputs.resume, "finish the partial run in --out");

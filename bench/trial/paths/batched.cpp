@@ -33,7 +33,6 @@ class BatchedPath final : public Path {
     }
     if (!cold_ || !cache_effect().flatters_batch()) return;
     variant().batch.reset();
-    variant().lone_call.reset();
     variant().launch = Launch::single;
   }
 
@@ -82,7 +81,8 @@ class BatchedPath final : public Path {
 
   /// Returns false for a call that a graph cannot stand for.
   bool prepare_graph(double seconds) try {
-    if (variant().host.waits || options().default_stream || !options().can_be_captured) return false;
+    if (variant().host.waits || options().default_stream || !options().can_be_captured)
+      return false;
     // The host may read such a buffer, and a graph would keep the values that it found.
     for (std::size_t i = 0; i < setup().problem.buffers.size(); ++i) {
       if (is_on_host(i)) return false;
@@ -151,7 +151,8 @@ class BatchedPath final : public Path {
   Batch::QueueCall rotating(BatchSize size) {
     const int last = size.lead_in + size.timed - 1;
     const int copies = copies_for(size);
-    const std::int64_t held_bytes = cold_ ? caches_between_uses * setup().session.gpu().l2_bytes : 0;
+    const std::int64_t held_bytes =
+        cold_ ? caches_between_uses * setup().session.gpu().l2_bytes : 0;
     const std::int64_t held_calls = held_bytes / std::max<std::int64_t>(setup().returned_bytes, 1);
     return [=, this, held = std::deque<std::shared_ptr<Returned>>()](int number) mutable {
       if (number > 0 && variant().returned) held.push_back(variant().returned);
@@ -174,8 +175,8 @@ class BatchedPath final : public Path {
     variant().lone_call = prepare_batch(launch, {}, rotating({}));
   }
 
-  /// A function's first call on other arrays does work that no batch may hold: they are made, and it
-  /// may compile or build descriptors for them.
+  /// A function's first call on other arrays does work that no batch may hold: they are made, and
+  /// it may compile or build descriptors for them.
   void introduce(int copies) {
     if (copies == 0) return;
     caller().restore();

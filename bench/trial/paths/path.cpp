@@ -148,7 +148,8 @@ Sample Path::time_one_call(bool cold) {
   }
   const bool is_slow_to_queue = setup_.framework != nullptr && variant_->host.seconds > 0;
   const double head_start =
-      is_slow_to_queue ? std::min(200e-6 + 3 * variant_->host.seconds, longest_head_start_seconds) : 0;
+      is_slow_to_queue ? std::min(200e-6 + 3 * variant_->host.seconds, longest_head_start_seconds)
+                       : 0;
   Sample sample = setup_.session.timer().time(
       stream(), cold, [this] { call_on(caller().views()); },
       {.head_start_seconds = head_start, .queue_before = [this] { queue_leftovers(); }});

@@ -54,9 +54,9 @@ struct PathSetup {
   int offset = 0;
   std::int64_t chunk_items = 0;
   Launch launch = Launch::single;
-  bool replays = false;            // Each sample replays one call from a CUDA graph.
-  Framework* framework = nullptr;  // set if the variants are its functions
-  std::int64_t chunk_unit = 1;     // beside the problem's own
+  bool replays = false;             // Each sample replays one call from a CUDA graph.
+  Framework* framework = nullptr;   // set if the variants are its functions
+  std::int64_t chunk_unit = 1;      // beside the problem's own
   std::int64_t returned_bytes = 0;  // that a framework's function allocates, as its reference does
 };
 

@@ -23,9 +23,9 @@ enum class Mode { time, verify, compute, profile };
 
 /// How the calls of a sample on `device` are launched.
 enum class Launch {
-  single,  // one call between two events
-  stream,  // many calls back to back, for the time of one
-  graph,   // many calls replayed from a CUDA graph, for the time of one
+  single,     // one call between two events
+  stream,     // many calls back to back, for the time of one
+  graph,      // many calls replayed from a CUDA graph, for the time of one
   automatic,  // the truest of those that the variant can take
 };
 
@@ -92,9 +92,9 @@ struct Case {
   core::Kind kind = core::Kind::workload;
   // These are poisoned before a checked call. Zeroing one instead may find a failure's cause.
   bool dirty_shared_memory = true;
-  bool dirty_variables = true;  // registers and local memory
-  bool overlaps_calls = true;   // A pipeline does, unless the variant objects.
-  std::int64_t chunk_unit = 1;  // The sizes' rules allow only chunks of a multiple of this.
+  bool dirty_variables = true;     // registers and local memory
+  bool overlaps_calls = true;      // A pipeline does, unless the variant objects.
+  std::int64_t chunk_unit = 1;     // The sizes' rules allow only chunks of a multiple of this.
   Launch at_best = Launch::graph;  // `automatic` takes this mode, or one that comes before it.
 };
 
