@@ -34,6 +34,8 @@ class CheckedCalls final : public Subject {
 
   /// What is wrong with the inputs, the guard bands or the outputs after the latest call.
   std::optional<WrongResult> mistake();
+  /// The same for other outputs than the latest call's.
+  std::optional<WrongResult> mistake_in(const Arrays& outputs);
   /// Throws that, as a failure of a call that was not the first.
   void require_right_again();
   /// Hashes of the first call's outputs, and of those that were checked last.
@@ -54,11 +56,11 @@ class CheckedCalls final : public Subject {
   bool has_taken_graph() const {
     return setup().launch == Launch::automatic && variant_.launch == Launch::graph;
   }
+  const Returned* earlier_call() const { return variant_.earlier_call.get(); }
   bool has_been_sampled() const { return has_been_sampled_; }
 
  private:
   Poison next_poison();
-  std::optional<WrongResult> mistake_in(const Arrays& outputs);
   const std::string& arithmetic() const;
 
   ProblemJob* job_;

@@ -4,9 +4,9 @@
 
 #include "gpu/probes.hpp"
 #include "problem/cause.hpp"
+#include "trial/batch_checks.hpp"
 #include "trial/checked_calls.hpp"
 #include "trial/fresh_check.hpp"
-#include "trial/replay_check.hpp"
 #include "trial/stream_check.hpp"
 
 namespace warpgauge::bench {
@@ -102,6 +102,7 @@ bool wants_kernels(const CheckedCalls& calls) {
 }
 
 bool has_taken_graph(const CheckedCalls& calls) { return calls.has_taken_graph(); }
+bool has_earlier_call(const CheckedCalls& calls) { return calls.earlier_call() != nullptr; }
 bool always(const CheckedCalls& /*calls*/) { return true; }
 bool races(const CheckedCalls& calls) { return calls.job().stress() == Stress::races; }
 bool computes(const CheckedCalls& calls) { return mode_of(calls) == Mode::compute; }
@@ -122,6 +123,7 @@ constexpr auto all_checks = std::to_array<Check>({
     {Moment::after_samples, needs_order_again, check_order_again},
     {Moment::after_samples, wants_kernels, list_kernels},
     {Moment::after_samples, needs_a_sample, check_one_sample},
+    {Moment::after_samples, has_earlier_call, check_earlier_call},
     {Moment::after_samples, races, check_beside_competitor},
     {Moment::after_samples, must_give_up_outputs, check_earlier_outputs},
     {Moment::after_samples, always, check_on_fresh_input},

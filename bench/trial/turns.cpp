@@ -95,7 +95,7 @@ std::vector<Outcome> time_again_as(std::span<const Entrant> entrants, std::size_
   again[index].chosen = &plainer;
   std::vector<Outcome> outcomes = time_in_turns(again);
   // The first attempt may have cost the process its GPU.
-  if (outcomes[index].verdict == Verdict::unsupported) outcomes[index] = before;
+  if (before.failed() && outcomes[index].verdict == Verdict::unsupported) outcomes[index] = before;
   return outcomes;
 }
 
@@ -108,7 +108,10 @@ std::optional<Case> with_plainer_launch(Case chosen, const Outcome& outcome) {
   const bool may_be_graph =
       outcome.cause == Cause::wrong_in_graph || outcome.cause == Cause::process_died;
   if (may_be_graph && tried == Launch::graph) chosen.at_best = Launch::stream;
-  if (outcome.verdict == Verdict::out_of_memory) chosen.at_best = Launch::single;
+  const bool is_batch_unchecked =
+      outcome.verdict == Verdict::unsupported && outcome.cause == Cause::later_call;
+  if (is_batch_unchecked || outcome.verdict == Verdict::out_of_memory)
+    chosen.at_best = Launch::single;
   return chosen.at_best != tried ? std::optional(chosen) : std::nullopt;
 }
 
@@ -124,9 +127,11 @@ std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
   const std::size_t index = turns.current();
   entrants[index].runner->recover(outcome);
 
-  // Rivals take memory too, so a case that lacks some is first tried without them.
+  // A graph's faults show at the start. And rivals take memory too, so a case that lacks some is
+  // first tried without them.
   const bool may_be_its_launch =
-      outcome.verdict == Verdict::out_of_memory ? !turns.had_company() : !turns.have_started();
+      !(outcome.failed() && turns.have_started()) &&
+      !(outcome.verdict == Verdict::out_of_memory && turns.had_company());
   const std::optional<Case> plainer = with_plainer_launch(*entrants[index].chosen, outcome);
   if (may_be_its_launch && plainer) return time_again_as(entrants, index, *plainer, outcome);
 

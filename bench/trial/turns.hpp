@@ -42,7 +42,7 @@ struct Entrant {
   const Case* chosen;
 };
 
-/// The case with a plainer launch mode, if one that nobody asked for may be why it could not start.
+/// The case with a plainer launch mode, if one that nobody asked for may be why it ended like this.
 std::optional<Case> with_plainer_launch(Case chosen, const Outcome& outcome);
 
 /// Times the cases in turns, so that drift hits all alike, and returns an outcome for each. Those

@@ -148,6 +148,8 @@ TEST(Batches, GiveWayOnlyIfNobodyAskedForThemAndTheyMayBeToBlame) {
   EXPECT_EQ(next(graph, graph, in_replay), std::nullopt);
   EXPECT_EQ(next(automatic, graph, {Verdict::wrong, "", Cause::wrong_value}), std::nullopt);
   EXPECT_EQ(next(automatic, graph, {Verdict::out_of_memory}), single);
+  EXPECT_EQ(next(automatic, graph, {Verdict::unsupported, "", Cause::later_call}), single);
+  EXPECT_EQ(next(automatic, graph, {Verdict::unsupported}), std::nullopt);
   EXPECT_EQ(next(automatic, single, {Verdict::out_of_memory}), std::nullopt);
 }
 

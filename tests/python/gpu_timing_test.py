@@ -63,6 +63,18 @@ def test_an_answer_that_is_cached_for_a_graph_gets_no_time_from_it(x: Any) -> No
     assert row["launch"] == "stream"
 
 
+def test_work_that_is_saved_on_a_batchs_copies_gets_no_time(x: Any) -> None:
+    first, answers = [], {}
+
+    def caches_for_copies(x: Any) -> Any:
+        first.append(x.data_ptr())
+        if x.data_ptr() == first[0] or x.data_ptr() not in answers:
+            answers[x.data_ptr()] = twice(x)
+        return answers[x.data_ptr()]
+
+    assert passes(caches_for_copies, (x,), twice)["launch"] == "single"
+
+
 def test_a_function_with_graphs_of_its_own_passes(x: Any) -> None:
     compiled = torch.compile(lambda x: (x + x).abs() * x.sign(), mode="reduce-overhead")
     passes(compiled, (x,), twice)

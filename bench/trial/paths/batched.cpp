@@ -5,6 +5,7 @@
 // memory, and pays for evicting what its predecessors wrote.
 
 #include <algorithm>
+#include <random>
 
 #include "trial/paths/buffer_copies.hpp"
 #include "trial/paths/path.hpp"
@@ -33,6 +34,7 @@ class BatchedPath final : public Path {
     }
     if (!cold_ || !cache_effect().flatters_batch()) return;
     variant().batch.reset();
+    variant().earlier_call = nullptr;
     variant().launch = Launch::single;
   }
 
@@ -148,7 +150,7 @@ class BatchedPath final : public Path {
 
   /// The calls of a batch. An allocator would give each the memory of the last one's outputs, which
   /// is still in the cache. So several times its size in outputs is held.
-  Batch::QueueCall rotating(BatchSize size) {
+  Batch::QueueCall rotating(BatchSize size, std::optional<int> kept_call = {}) {
     const int last = size.lead_in + size.timed - 1;
     const int copies = copies_for(size);
     const std::int64_t held_bytes =
@@ -158,8 +160,16 @@ class BatchedPath final : public Path {
       if (number > 0 && variant().returned) held.push_back(variant().returned);
       if (std::ssize(held) > held_calls) held.pop_front();
       call_on(number != last && copies > 0 ? copies_->views(number % copies) : caller().views());
+      if (number == kept_call) variant().earlier_call = variant().returned;
       if (number == last) held.clear();
     };
+  }
+
+  /// One of the timed calls before the last, for `check_earlier_call`.
+  std::optional<int> call_to_keep(BatchSize size) const {
+    if (setup().launch != Launch::automatic) return std::nullopt;
+    std::random_device source;
+    return size.lead_in + std::uniform_int_distribution(0, size.timed - 2)(source);
   }
 
   void prepare_batches(Launch launch, double seconds) {
@@ -169,7 +179,7 @@ class BatchedPath final : public Path {
     }
     const BatchSize size = size_for(calls_to_time(launch, seconds, variant().host));
     if (setup().framework != nullptr) introduce(copies_for(size));
-    variant().batch = prepare_batch(launch, size, rotating(size));
+    variant().batch = prepare_batch(launch, size, rotating(size, call_to_keep(size)));
     variant().launch = launch;
     if (can_restore_between_calls() || leaves_buffers_alone()) return;
     variant().lone_call = prepare_batch(launch, {}, rotating({}));

@@ -37,6 +37,7 @@ struct VariantInUse {
   Tuning tuning{};
   std::deque<Scratch> scratch{};               // one for each lane
   std::shared_ptr<Returned> returned{};        // by its latest call
+  std::shared_ptr<Returned> earlier_call{};    // by a call of its batch that it cannot foresee
   std::unique_ptr<Allocations> allocations{};  // of its checked calls, if it has a framework
   HostCost host{};                             // of a call on `device`, if it is timed
   Launch launch = Launch::single;              // that its samples take
