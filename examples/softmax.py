@@ -113,7 +113,6 @@ if __name__ == "__main__":
         inputs=make_inputs(),
         reference=reference,
         name="softmax",
-        launch="graph",
         bytes=lambda x: 2 * x.nbytes,
     )
     print(results)

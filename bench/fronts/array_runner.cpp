@@ -128,8 +128,12 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
   }
 }
 
-Outcome ArrayRunner::explained(const Job& job, const Case& chosen, const Outcome& outcome) {
+Outcome ArrayRunner::explained(const Job& job, Case chosen, const Outcome& outcome) {
   if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
+  // This was seen on a plain call. A control cannot hold its condition through a whole batch.
+  if (outcome.cause == Cause::wrong_value || outcome.cause == Cause::unwritten) {
+    chosen.launch = Launch::single;
+  }
   if (const Outcome again = check(job, chosen); again.verdict == Verdict::passed) {
     // An error that varies around its tolerance passes now and then.
     if (again.rows.front().error_share > 0.5) return outcome;

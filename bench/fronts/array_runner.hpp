@@ -20,7 +20,7 @@ class ArrayRunner final : public TrialRunner {
   /// Every check of one case, with no timing.
   Outcome check(const Job& job, const Case& chosen);
   /// A wrong result, put down to a condition without which the case passes, if there is one.
-  Outcome explained(const Job& job, const Case& chosen, const Outcome& outcome);
+  Outcome explained(const Job& job, Case chosen, const Outcome& outcome);
 
   const Settings& settings() const override { return session_.settings(); }
   const Inventory& inventory() override { return session_.inventory(); }

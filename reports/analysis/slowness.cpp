@@ -151,15 +151,17 @@ std::string low_occupancy(const PooledCase& entry) {
   const bool is_tiled_in_registers =
       kernel->registers >= 128 && kernel->threads() >= 128 && kernel->shared_bytes >= 8 << 10;
   if (is_tiled_in_registers) return {};
-  constexpr double low = 0.25;
-  if (kernel->occupancy <= low || (kernel->occupancy_bound_by == "block size" &&
-                                   kernel->waves > 1 && kernel->occupancy <= 2 * low)) {
+  // Small blocks never go below a half, and a quarter is usual for arithmetic in many registers.
+  const std::string& bound = kernel->occupancy_bound_by;
+  double low = bound == "registers" ? 0.2 : 0.25;
+  if (bound == "block size" && kernel->waves > 1) low = 0.5;
+  if (kernel->occupancy <= low) {
     return fmt::format("{} occupancy is only {}, which its {} {}.", its(entry, kernel->name),
-                       format_share(kernel->occupancy), kernel->occupancy_bound_by,
-                       kernel->occupancy_bound_by == "registers" ? "limit" : "limits");
+                       format_share(kernel->occupancy), bound,
+                       bound == "registers" ? "limit" : "limits");
   }
   const double reached = kernel->occupancy * kernel->waves;
-  if (reached > low / 2) return {};
+  if (reached > 0.125) return {};
   return fmt::format("{} {} blocks of {} threads reach an occupancy of only {}.",
                      its(entry, kernel->name), kernel->blocks(), kernel->threads(),
                      format_share(reached));

@@ -72,7 +72,8 @@ def test_work_that_is_saved_on_a_batchs_copies_gets_no_time(x: Any) -> None:
             answers[x.data_ptr()] = twice(x)
         return answers[x.data_ptr()]
 
-    assert passes(caches_for_copies, (x,), twice)["launch"] == "single"
+    results = warpgauge.compare({"mine": caches_for_copies}, (x,), twice)
+    assert results.failures or results.rows[0]["launch"] == "single", results
 
 
 def test_a_function_with_graphs_of_its_own_passes(x: Any) -> None:

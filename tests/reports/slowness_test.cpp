@@ -78,6 +78,11 @@ TEST(Slowness, HasNoneWhereTheFiguresDoNotTell) {
   EXPECT_EQ(sentence_after([](Row& row, KernelRecord&) { row.kernels.clear(); }), "");
   EXPECT_EQ(sentence_after([](Row&, KernelRecord& kernel) { kernel.local_bytes = 48; }), "");
   EXPECT_EQ(sentence_after([](Row& row, KernelRecord&) { row.waits_for_gpu = true; }), "");
+  EXPECT_EQ(sentence_after([](Row&, KernelRecord& kernel) {
+              kernel.occupancy = 0.25;
+              kernel.occupancy_bound_by = "registers";
+            }),
+            "");
   // These are a broadcast, and faults in work that takes little of the time.
   EXPECT_EQ(sentence_for({.kernel = "k", .loads = {1 << 22, 1 << 22, 4}}), "");
   EXPECT_EQ(sentence_for({.kernel = "k", .loads = {100, 3200, 4}}), "");
