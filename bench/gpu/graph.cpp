@@ -117,7 +117,10 @@ Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work,
   const std::vector<cudaGraphNode_t> nodes = nodes_of(captured.get());
   is_self_contained_ = !nodes.empty() && std::ranges::none_of(nodes, relies_on_host);
   cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, captured.get(), 0), "instantiating a graph");
+  if (const cudaError_t error = cudaGraphInstantiate(&executable, captured.get(), 0)) {
+    cudaGetLastError();
+    throw Uncapturable(std::string("instantiating it failed: ") + cudaGetErrorString(error));
+  }
   executable_.reset(executable, cudaGraphExecDestroy);
 }
 

@@ -37,7 +37,8 @@ void narrow(Preparation& prepared) {
   // The digest is equal for two runs only if they measure the same, and so can resume or merge.
   const Settings& settings = options.settings;
   prepared.results.plan =
-      plan_digest(plan, {fmt::format("{} {}", settings.repetitions, settings.check_every_sample)});
+      plan_digest(plan, {fmt::format("{} {} {}", settings.repetitions, settings.check_every_sample,
+                                     static_cast<int>(options.launch))});
   prepared.results.preset = preset_name(options.preset);
   prepared.results.shard = options.shard;
   if (options.shard) plan = take_shard(plan, *options.shard);

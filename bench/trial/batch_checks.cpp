@@ -18,12 +18,28 @@ std::optional<CaseFailure> failure_in_replays(CheckedCalls& calls) try {
   return failure;
 }
 
-bool is_only_right_in_last_call(const Dataset& data, CheckedCalls& calls) {
+/// What is wrong with the earlier call of a batch whose last call is right.
+std::optional<CaseFailure> failure_in_earlier_call(const Dataset& data, CheckedCalls& calls) {
   calls.load(data);
-  if (exception_from([&] { calls.poisoned_sample(); }) || calls.mistake()) return false;
-  // A function with graphs of its own takes its earlier outputs back, which is no fault.
-  std::optional<WrongResult> wrong;
-  return exception_from([&] { wrong = calls.mistake_in(calls.earlier_call()->arrays()); }) || wrong;
+  if (&data == &calls.job().first_dataset()) {
+    calls.sample(true);
+  } else if (exception_from([&] { calls.poisoned_sample(); }) || calls.mistake()) {
+    return std::nullopt;  // The check on fresh input will judge this.
+  }
+  std::optional<CaseFailure> wrong;
+  const std::optional<CaseFailure> thrown =
+      exception_from([&] { wrong = calls.mistake_in(calls.earlier_call()->arrays()); });
+  return thrown ? thrown : wrong;
+}
+
+void check_earlier_call_on(const Dataset& data, CheckedCalls& calls) {
+  const std::optional<CaseFailure> failure = failure_in_earlier_call(data, calls);
+  if (!failure) return;
+  // What comes and goes is a race, which single calls would only hide.
+  if (!failure_in_earlier_call(data, calls)) throw on_later_call(WrongResult(failure->what()));
+  // It need be no fault, since a function with graphs of its own takes its earlier outputs back.
+  throw CaseFailure(Verdict::unsupported, "only the last call of its batch could be validated",
+                    Cause::later_call);
 }
 
 }  // namespace
@@ -41,12 +57,9 @@ void check_replays(CheckedCalls& calls) {
 }
 
 void check_earlier_call(CheckedCalls& calls) {
+  check_earlier_call_on(calls.job().first_dataset(), calls);
   const std::vector<Dataset>& fresh = calls.job().fresh_datasets();
-  if (is_only_right_in_last_call(calls.job().first_dataset(), calls) ||
-      (!fresh.empty() && is_only_right_in_last_call(fresh.back(), calls))) {
-    throw CaseFailure(Verdict::unsupported, "only the last call of its batch could be validated",
-                      Cause::later_call);
-  }
+  if (!fresh.empty()) check_earlier_call_on(fresh.back(), calls);
 }
 
 }  // namespace warpgauge::bench

@@ -30,6 +30,7 @@ void CheckedCalls::start() {
   if (can_probe) path_->learn_host_cost();
   path_->prepare_samples(can_probe ? case_.at_best : Launch::single);
   run_checks(Moment::samples_prepared, *this);
+  path_->drop_flattered_batch();
 }
 
 Sample CheckedCalls::sample(bool checked) {
@@ -145,6 +146,7 @@ void CheckedCalls::list_kernels() {
   if (framework != nullptr) {
     call.prepare();
     findings_.peak_bytes = framework->peak_bytes(call.queue);
+    drain_device();
   }
   constexpr double too_long_to_repeat = 0.01;
   const int calls = idle_watch_.call_seconds() > too_long_to_repeat ? 1 : 5;

@@ -40,6 +40,9 @@ void flag_misleading_time(core::Row& row, Launch launch, const Session& session)
   if (is_single && session.inventory().machine.empty_kernel_seconds > seconds / 2) {
     row.flags.emplace_back("mostly-events");
   }
+  if (launch == Launch::automatic && row.launch == "single" && seconds < core::long_call_seconds) {
+    row.flags.emplace_back("includes-events");
+  }
   if (row.id.cache != "cold" || row.ceilings.copy == 0) return;
   if (is_single && cached_writes(row, session) > flattery * row.ceilings.copy * seconds) {
     row.flags.emplace_back("writes-in-cache");

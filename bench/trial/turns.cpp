@@ -89,6 +89,23 @@ std::vector<Outcome> find_culprit(std::span<const Entrant> entrants, std::size_t
   return outcomes;
 }
 
+bool starts_alone(const Entrant& entrant) try {
+  entrant.runner->start(0, *entrant.job, *entrant.chosen);
+  return true;
+} catch (const CaseFailure& failure) {
+  entrant.runner->recover(failure.outcome());
+  return false;
+}
+
+/// Whether the way in which the attempt ended can be put down to the case's launch mode.
+bool may_blame_launch(const Turns& turns, const Entrant& entrant, const Outcome& outcome) {
+  // Rivals take memory too, so a case that lacks some is first tried without them.
+  if (outcome.verdict == Verdict::out_of_memory) return !turns.had_company();
+  if (!outcome.failed()) return true;
+  // A graph's faults show at the start, and every time.
+  return !turns.have_started() && (outcome.verdict == Verdict::wrong || !starts_alone(entrant));
+}
+
 std::vector<Outcome> time_again_as(std::span<const Entrant> entrants, std::size_t index,
                                    const Case& plainer, const Outcome& before) {
   std::vector<Entrant> again(entrants.begin(), entrants.end());
@@ -127,13 +144,10 @@ std::vector<Outcome> time_in_turns(std::span<const Entrant> entrants) {
   const std::size_t index = turns.current();
   entrants[index].runner->recover(outcome);
 
-  // A graph's faults show at the start. And rivals take memory too, so a case that lacks some is
-  // first tried without them.
-  const bool may_be_its_launch =
-      !(outcome.failed() && turns.have_started()) &&
-      !(outcome.verdict == Verdict::out_of_memory && turns.had_company());
   const std::optional<Case> plainer = with_plainer_launch(*entrants[index].chosen, outcome);
-  if (may_be_its_launch && plainer) return time_again_as(entrants, index, *plainer, outcome);
+  if (plainer && may_blame_launch(turns, entrants[index], outcome)) {
+    return time_again_as(entrants, index, *plainer, outcome);
+  }
 
   // A rival may have done the damage, or taken the memory.
   const bool is_its_own =

@@ -263,6 +263,15 @@ CaseId in_order_of(const std::string& name, const CaseId& id) {
   return ordered.name() == name ? ordered : id;
 }
 
+bool is_possible(const KernelRecord& kernel) {
+  const auto is_within = [](const std::array<std::int64_t, 3>& extents) {
+    return std::ranges::min(extents) >= 0 && extents[0] <= INT32_MAX &&
+           std::max(extents[1], extents[2]) <= UINT16_MAX;
+  };
+  return is_within(kernel.grid) && is_within(kernel.block) && kernel.launches >= 1 &&
+         kernel.launches <= INT32_MAX;
+}
+
 constexpr std::array<std::string_view, 3> kind_names{"workload", "transfer", "alloc"};
 
 }  // namespace
@@ -385,6 +394,9 @@ Skip decode_skip(const Json& json) { return decode<Skip>(json); }
 
 Row decode_row(const Json& json) {
   Row row = decode<Row>(json);
+  if (!std::ranges::all_of(row.kernels, is_possible)) {
+    throw UsageError("a kernel has a grid, a block or a number of launches that no GPU takes");
+  }
   double cpu_microseconds = 0;
   take(json, "cpu_time", cpu_microseconds);
   row.cpu_seconds = rounded(cpu_microseconds * 1e-6);

@@ -26,6 +26,15 @@ double drift_seconds(const PooledCase& entry) {
   return std::min(single, std::max(most / calls_per_sample(entry), 0.01 * entry.median));
 }
 
+/// How far apart a single call and a batch are, where `auto` is about to change from one to the
+/// other.
+double between_modes(const PooledCase& before, const PooledCase& after) {
+  const bool has_changed =
+      before.has_flag("includes-events") != after.has_flag("includes-events") &&
+      core::launch_of(before.row()) != core::launch_of(after.row());
+  return has_changed ? 6e-6 + 0.05 * before.median : 0;
+}
+
 /// An estimate of log(new time / old time), and the variance of that estimate.
 struct LogRatio {
   double value = 0;
@@ -72,7 +81,9 @@ Change separate_change(const PooledCase& before, const PooledCase& after) {
   const double sampling = std::hypot(width(before.interval), width(after.interval)) / 2;
   // The samples of one run share its clocks, so their scatter counts however many there are.
   const double scatter = std::max(width(before.quartiles), width(after.quartiles));
-  const double noise = std::hypot(sampling, scatter, drift_seconds(before)) / before.median;
+  const double noise =
+      (std::hypot(sampling, scatter, drift_seconds(before)) + between_modes(before, after)) /
+      before.median;
   const double change = after.median / before.median - 1;
   return {change, {std::max(change - noise, -1.0), change + noise}};
 }

@@ -97,15 +97,13 @@ std::string why_incomparable(const PooledCase& before, const PooledCase& after) 
       core::path_named(before.id->path).memory == core::Memory::pageable) {
     return "timed differently: 0.1.0 left the host's caches warm, so store a new baseline";
   }
-  // Past this, a single call's events and cached writes hardly count.
-  constexpr double long_seconds = 0.5e-3;
   const auto is_single = [](const PooledCase& entry) {
     return core::launch_of(entry.row()) == "single";
   };
-  if (is_single(before) == is_single(after) ||
-      (is_single(before) ? before : after).median > long_seconds) {
-    return {};
-  }
+  if (is_single(before) == is_single(after)) return {};
+  // `auto` may choose either for a case on the edge, which a new baseline would not change.
+  const PooledCase& single = is_single(before) ? before : after;
+  if (single.median > core::long_call_seconds || single.has_flag("includes-events")) return {};
   return fmt::format("timed differently: {}. Store a new baseline, or give both one --launch",
                      change_of_launch(before, after));
 }

@@ -13,6 +13,9 @@ constexpr std::pair<std::string_view, std::string_view> explanations[] = {
      "Most of this time is the cost of the timing events themselves, so use --launch auto."},
     {"writes-in-cache",
      "The writes fit the L2 cache, which flatters the share of the limit, so use --launch auto."},
+    {"includes-events",
+     "A batch would not be true for this variant, so it was timed in single calls, and the timing "
+     "events add about 3 us."},
     {"host-bound",
      "The host queued too slowly or the variant waits for the GPU, so the time is partly the "
      "host's."},

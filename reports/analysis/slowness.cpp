@@ -99,7 +99,8 @@ std::string wait_for_host(const PooledCase& entry) {
 
 std::string few_blocks(const PooledCase& entry) {
   const core::KernelRecord* kernel = main_kernel(entry);
-  if (kernel == nullptr || 4 * kernel->blocks() > 3 * std::int64_t{entry.multiprocessors})
+  if (kernel == nullptr || kernel->blocks() > entry.multiprocessors / 4 * 3 ||
+      kernel->blocks() == 0)
     return {};
   return fmt::format("{} {} {} {} of {} SMs idle.", its(entry, kernel->name),
                      count_of(kernel->blocks(), "block"),
@@ -109,7 +110,7 @@ std::string few_blocks(const PooledCase& entry) {
 
 std::string bank_conflicts(const PooledCase& entry) {
   const core::KernelCounters* kernel = main_counters(entry);
-  if (kernel == nullptr) return {};
+  if (kernel == nullptr || kernel->bank_conflicts <= 0 || kernel->shared_wavefronts <= 0) return {};
   const std::int64_t needed = kernel->shared_wavefronts - kernel->bank_conflicts;
   if (needed <= 0 || per_cycle(entry, *kernel, kernel->bank_conflicts) < 0.2) return {};
   const double factor =

@@ -1,5 +1,6 @@
 // A run of several workloads on one screen.
 
+#include "analysis/findings.hpp"
 #include "documents/documents.hpp"
 #include "text.hpp"
 #include "warpgauge/core/units.hpp"
@@ -46,7 +47,11 @@ std::vector<Cell> overview_cells(const std::string& name, const InputResults* pr
 TextTable overview_table(const Run& run) {
   TextTable table;
   for (const WorkloadResults& workload : run.workloads) {
-    if (workload.kind != core::Kind::workload) continue;
+    if (workload.kind != core::Kind::workload) {
+      const std::vector<std::string> findings = findings_of(workload);
+      if (!findings.empty()) table.add_notes({workload.name + ": " + findings.front()});
+      continue;
+    }
     const auto [problem, contest] = workload.main_sweep().main_contest();
     table.add(overview_cells(workload.name, problem, contest));
     if (contest != nullptr) table.add_notes(footnotes(*contest->fastest()));

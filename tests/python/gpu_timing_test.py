@@ -100,7 +100,8 @@ def test_the_calls_of_a_cold_batch_have_arrays_of_their_own(x: Any) -> None:
 def test_calls_in_place_never_work_on_each_others_output(cache: str, launch: str) -> None:
     counts = torch.randint(0, 9, (4096,), device="cuda")
     row = passes(lambda counts: counts.add_(1), (counts,), lambda c: c.add_(1), cache=cache)
-    assert (row["launch"], row["flags"]) == (launch, [])
+    assert row["launch"] == launch
+    assert row["flags"] == (["includes-events"] if launch == "single" else [])
 
 
 def test_the_memory_of_its_graphs_is_given_back(x: Any) -> None:

@@ -66,6 +66,19 @@ TEST(Compare, ModesThatAgreeAreComparedWithAWarning) {
   }
 }
 
+TEST(Compare, ACaseOnTheEdgeOfTwoModesFailsOnlyIfItIsSlowerStill) {
+  const auto against_single = [](double seconds) {
+    std::array rows{row("thrust", "device", 8, 10e-6), row("thrust", "device", 8, seconds)};
+    rows[0].launch = "graph";
+    rows[1].launch = "single";
+    rows[1].flags = {"includes-events"};
+    return compare_results(with(rows[0]), with(rows[1]), {});
+  };
+  EXPECT_TRUE(against_single(16e-6).passed);
+  EXPECT_EQ(against_single(16e-6).warnings.size(), 1U);
+  EXPECT_FALSE(against_single(20e-6).passed);
+}
+
 TEST(Compare, AColdCpuRowIsNotSetAgainstAWarmOneOfTheFirstRelease) {
   EXPECT_THAT(render_comparison(across_modes("", "single", 1e-3, 1e-3, "cpu")),
               HasSubstr("timed differently"));

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "fixtures.hpp"
+#include "warpgauge/core/error.hpp"
 #include "warpgauge/reports/json.hpp"
 
 namespace warpgauge::reports {
@@ -122,6 +123,14 @@ TEST(Slowness, NamesTheKernelAmongSeveralAndReachesEveryDocument) {
   EXPECT_THAT(stored, HasSubstr(sentence));
   std::istringstream file(stored);
   EXPECT_EQ(results_text(parse_results(file)), stored);
+}
+
+TEST(Slowness, AnImpossibleGridIsRefused) {
+  const std::string stored = results_text(run_of({slow_row()}));
+  for (const char* grid : {"[4096,1]", "[4096,-1,1]", "[4096,1,1e15]", "4096"}) {
+    std::istringstream file(std::string(stored).replace(stored.find("[4096,1,1]"), 10, grid));
+    EXPECT_THROW(parse_results(file), UsageError) << grid;
+  }
 }
 
 TEST(Overview, PutsSeveralWorkloadsOnOneScreen) {

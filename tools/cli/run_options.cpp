@@ -92,7 +92,7 @@ void add_run_options(Options& options, Setup& setup, Outputs& outputs) {
                   run.launch = static_cast<bench::Launch>(parse_choice(text, "launch mode", names));
                 });
   options.flag("check-every-sample", run.settings.check_every_sample,
-               "time single calls, and validate every one");
+               "validate every sample, which by default is then one call");
   options.text("baseline", "VARIANT", "what speed-ups are over (default thrust)",
                outputs.report.baseline);
   options.flag("verbose", outputs.report.verbose,

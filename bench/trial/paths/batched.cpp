@@ -32,7 +32,11 @@ class BatchedPath final : public Path {
     if (at_best != Launch::graph || !prepare_graph(seconds)) {
       prepare_batches(Launch::stream, seconds);
     }
-    if (!cold_ || !cache_effect().flatters_batch()) return;
+  }
+
+  void drop_flattered_batch() override {
+    if (setup().launch != Launch::automatic || !cold_ || !variant().batch) return;
+    if (!cache_effect().flatters_batch()) return;
     variant().batch.reset();
     variant().earlier_call = nullptr;
     variant().launch = Launch::single;
@@ -116,7 +120,7 @@ class BatchedPath final : public Path {
     };
     return {.cold = typical_seconds([this] { return single_call(true); }),
             .primed = typical_seconds(after_another_call),
-            .in_batch = in_batch().seconds};
+            .in_batch = typical_seconds(in_batch)};
   }
 
   /// How many calls move this many times the L2 cache's bytes.

@@ -81,6 +81,8 @@ class Path {
   void learn_host_cost();
   /// Settles how a timed case's samples are launched. `at_best` is as in its Case.
   virtual void prepare_samples(Launch /*at_best*/) {}
+  /// Goes back to single calls, if nobody asked for the batch and the cache flatters it.
+  virtual void drop_flattered_batch() {}
   /// A call on `device` that finds the caller's buffers restored, and if `cold`, the cache flushed.
   RepeatableCall plain_call(cudaStream_t stream, bool cold = false);
 

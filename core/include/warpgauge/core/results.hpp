@@ -194,6 +194,9 @@ struct Row {
   std::vector<KernelRecord> kernels{};
 };
 
+/// In a longer single call, the events and the writes that stay in the cache hardly count.
+inline constexpr double long_call_seconds = 0.5e-3;
+
 /// How a row's samples were taken, whichever release stored it.
 std::string launch_of(const Row& row);
 
