@@ -13,7 +13,7 @@ std::optional<CaseFailure> failure_in_replays(CheckedCalls& calls) try {
   calls.load(calls.job().first_dataset());
   return std::nullopt;
 } catch (...) {
-  const CaseFailure failure = current_failure({});
+  CaseFailure failure = current_failure({});
   if (!failure.outcome().failed()) throw;
   return failure;
 }
