@@ -19,6 +19,8 @@ namespace {
 using Names = std::vector<std::string>;
 using Estimator = Change (*)(const PooledCase& before, const PooledCase& after);
 
+constexpr const char* timed_differently = "timed differently";
+
 bool allows(const Names& names, const std::string& name) {
   return names.empty() || std::ranges::count(names, name) > 0;
 }
@@ -95,7 +97,8 @@ std::string why_incomparable(const PooledCase& before, const PooledCase& after) 
   const bool is_from_two_releases = before.row().launch.empty() != after.row().launch.empty();
   if (is_from_two_releases && before.id->cache == "cold" &&
       core::path_named(before.id->path).memory == core::Memory::pageable) {
-    return "timed differently: 0.1.0 left the host's caches warm, so store a new baseline";
+    return fmt::format("{}: 0.1.0 left the host's caches warm, so store a new baseline",
+                       timed_differently);
   }
   const auto is_single = [](const PooledCase& entry) {
     return core::launch_of(entry.row()) == "single";
@@ -104,7 +107,7 @@ std::string why_incomparable(const PooledCase& before, const PooledCase& after) 
   // `auto` may choose either for a case on the edge, which a new baseline would not change.
   const PooledCase& single = is_single(before) ? before : after;
   if (single.median > core::long_call_seconds || single.has_flag("includes-events")) return {};
-  return fmt::format("timed differently: {}. Store a new baseline, or give both one --launch",
+  return fmt::format("{}: {}. Store a new baseline, or give both one --launch", timed_differently,
                      change_of_launch(before, after));
 }
 
@@ -230,21 +233,22 @@ void warn_of_other_launches(Comparison& comparison) {
 }
 
 void judge(Comparison& comparison, const CompareOptions& options) {
-  std::map<Fate, std::size_t> failing;
-  std::size_t gated = 0;
-  for (const CaseChange& entry : comparison.cases) {
-    if (entry.fails()) ++failing[entry.outcome];
-    if (entry.gates && entry.compared()) ++gated;
-  }
-  Names reasons;
   const std::string too_slow =
       fmt::format("slower by more than {:g}% and the noise", options.threshold_percent);
-  for (const auto& [outcome, count] : failing) {
-    std::string reason = too_slow;
-    if (outcome == Fate::gone) reason = "gone";
-    if (outcome == Fate::now_failing) reason = "now failing";
-    reasons.push_back(count_of(count, "case") + " " + reason);
+  std::map<std::pair<Fate, std::string>, std::size_t> failing;
+  std::size_t gated = 0;
+  for (const CaseChange& entry : comparison.cases) {
+    if (entry.gates && entry.compared()) ++gated;
+    if (!entry.fails()) continue;
+    std::string reason = entry.outcome == Fate::now_failing ? "now failing" : too_slow;
+    if (entry.outcome == Fate::gone) {
+      reason = entry.detail.starts_with(timed_differently) ? timed_differently : "gone";
+    }
+    ++failing[{entry.outcome, reason}];
   }
+  Names reasons;
+  for (const auto& [kind, count] : failing)
+    reasons.push_back(count_of(count, "case") + " " + kind.second);
   comparison.passed = reasons.empty() && gated > 0;
   if (comparison.passed) {
     comparison.verdict =

@@ -52,7 +52,7 @@ TEST(Compare, SingleCallsAreNotSetAgainstABatch) {
        {std::pair("", "graph"), {"single", "stream"}, {"graph", "single"}}) {
     const Comparison found = across_modes(then, now, 3.6e-6, 3.6e-6);
     EXPECT_FALSE(found.passed);
-    EXPECT_THAT(render_comparison(found), HasSubstr("timed differently"));
+    EXPECT_EQ(found.verdict, "Failed: 1 case timed differently.");
   }
   EXPECT_TRUE(across_modes("", "single", 3.6e-6, 3.6e-6).passed);
 }
