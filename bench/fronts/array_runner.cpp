@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 #include <map>
+#include <utility>
 
 #include <fmt/chrono.h>
 
@@ -130,11 +131,14 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
 
 Outcome ArrayRunner::explained(const Job& job, Case chosen, const Outcome& outcome) {
   if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
-  // This was seen on a plain call. A control cannot hold its condition through a whole batch.
-  if (outcome.cause == Cause::wrong_value || outcome.cause == Cause::unwritten) {
-    chosen.launch = Launch::single;
+  // A control cannot hold its condition through a whole batch, so single calls are tried first.
+  const Launch as_timed = std::exchange(chosen.launch, Launch::single);
+  Outcome again = check(job, chosen);
+  if (again.verdict == Verdict::passed && as_timed != Launch::single) {
+    chosen.launch = as_timed;
+    again = check(job, chosen);
   }
-  if (const Outcome again = check(job, chosen); again.verdict == Verdict::passed) {
+  if (again.verdict == Verdict::passed) {
     // An error that varies around its tolerance passes now and then.
     if (again.rows.front().error_share > 0.5) return outcome;
     // Any other cause may have been seen on a later call.

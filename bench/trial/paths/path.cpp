@@ -153,7 +153,8 @@ Sample Path::time_one_call(bool cold) {
   Sample sample = setup_.session.timer().time(
       stream(), cold, [this] { call_on(caller().views()); },
       {.head_start_seconds = head_start, .queue_before = [this] { queue_leftovers(); }});
-  sample.host_bound = head_start > 0 && sample.queueing_seconds > head_start;
+  sample.host_bound =
+      head_start > 0 && (variant_->host.waits || sample.queueing_seconds > head_start);
   return sample;
 }
 
@@ -194,7 +195,8 @@ PreparedBatch Path::prepare_batch(Launch launch, BatchSize size,
 }
 
 Sample Path::time_batch(PreparedBatch& batch, bool cold) {
-  const Sample sample = batch.calls.time(cold);
+  Sample sample = batch.calls.time(cold);
+  if (variant_->host.waits) sample.host_bound = true;
   if (batch.in_graph) variant_->returned = batch.in_graph;
   return sample;
 }
