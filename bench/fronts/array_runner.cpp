@@ -31,8 +31,9 @@ class ArrayJob final : public ProblemJob {
  private:
   VariantEntry variant_for(const Case& chosen, const Path& path) const override {
     if (path.setup().kind.crosses_link()) require_no_gaps();
-    const bool is_batch = chosen.launch == Launch::stream || chosen.launch == Launch::graph;
-    if (is_batch && !path.setup().session.settings().cold_cache) require_no_running_indices();
+    if (names_a_batch(chosen.launch) && !path.setup().session.settings().cold_cache) {
+      require_no_running_indices();
+    }
     const auto variant =
         std::ranges::find(contest_.variants, chosen.id.variant, &ArrayVariant::name);
     // A batch calls it on many copies of the buffers, and it is bound to each of them once.

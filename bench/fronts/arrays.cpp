@@ -47,7 +47,7 @@ class ComparisonRun {
     results_ = started_results(session_, comparison_);
     session_.calibrated();
     session_.calibrate_events();
-    if ((comparison_.launch == Launch::stream || comparison_.launch == Launch::graph) &&
+    if (names_a_batch(comparison_.launch) &&
         !std::ranges::all_of(comparison_.contests, is_on_gpu)) {
       note("Arrays on the host take single calls, whatever the launch mode.");
     }
@@ -123,8 +123,10 @@ class ComparisonRun {
   void run_path(std::optional<ArrayRunner>& runner, const ArrayContest& contest,
                 const std::vector<Case>& rivals) {
     std::vector outcomes(rivals.size(), Outcome{Verdict::unsupported, gpu_is_lost});
-    if (runner) outcomes = run_rivals(*runner, rivals);
-    if (runner) runner->release_graph_memory();
+    if (runner) {
+      outcomes = run_rivals(*runner, rivals);
+      runner->release_graph_memory();
+    }
     for (std::size_t i = 0; i < rivals.size(); ++i) {
       record_ending(results_, rivals[i].id,
                     with_advice(outcomes[i], comparison_, contest.variants[i]));

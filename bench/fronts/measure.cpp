@@ -14,6 +14,7 @@
 #include "trial/sampling.hpp"
 #include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 
 namespace warpgauge {
 namespace {
@@ -176,9 +177,7 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
                     const MeasureOptions& options) {
   const Stream own_stream;
   cudaStream_t stream = options.stream != nullptr ? options.stream : own_stream.get();
-  int device = 0;
-  check(cudaGetDevice(&device), "finding the current device");
-  Session session({.device = device});
+  Session session({.device = current_device()});
   GpuTimer& timer = session.timer();
   const bool covers_all_streams = timer.cover_all_streams().reaches_all_streams();
   require_asynchronous_launches();

@@ -9,6 +9,7 @@
 #include <cxxabi.h>
 
 #include "gpu/cupti.hpp"
+#include "warpgauge/kernels/current_device.hpp"
 
 namespace warpgauge::bench {
 namespace {
@@ -110,10 +111,8 @@ std::vector<core::KernelRecord> trace_kernels(const RepeatableCall& call, int ca
   }
   std::ranges::sort(traces, {}, core::seconds_in);
 
-  int device = 0;
   cudaDeviceProp gpu{};
-  check(cudaGetDevice(&device), "finding the current device");
-  check(cudaGetDeviceProperties(&gpu, device), "reading the device's properties");
+  check(cudaGetDeviceProperties(&gpu, current_device()), "reading the device's properties");
   std::vector<core::KernelRecord> typical = grouped_by_name(traces[traces.size() / 2]);
   for (core::KernelRecord& record : typical) {
     if (record.is_copy()) continue;

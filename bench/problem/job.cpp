@@ -14,7 +14,7 @@ void set_launch(Case& chosen, Launch launch) {
   if (!takes_batches(chosen)) return;
   chosen.launch = launch;
   std::erase_if(chosen.id.conditions, [](const auto& entry) { return entry.first == "launch"; });
-  if (launch == Launch::stream || launch == Launch::graph) {
+  if (names_a_batch(launch)) {
     chosen.id.conditions.emplace_back("launch", launch_names[static_cast<int>(launch)]);
   }
 }

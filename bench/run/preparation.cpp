@@ -112,7 +112,7 @@ Preparation::Preparation(const Selection& selection, RunOptions run_options, Mod
   Launch launch = mode == Mode::time ? options.launch : Launch::single;
   // Only the last call of a batch can be checked.
   if (launch == Launch::automatic && settings.check_every_sample) launch = Launch::single;
-  if ((launch == Launch::stream || launch == Launch::graph) && selection.paths.empty()) {
+  if (names_a_batch(launch) && selection.paths.empty()) {
     request.selection.paths = {std::string(core::device_path.name)};
   }
   // A file is read by the worker that will use it, and another program knows its own workloads.

@@ -183,8 +183,12 @@ std::string diagnosis_of(const Contest& contest, const PooledCase& entry) {
 }
 
 std::vector<std::string> diagnoses_of(const core::Results& results) {
+  return diagnoses_of(results, analyse({&results, 1}, {}));
+}
+
+std::vector<std::string> diagnoses_of(const core::Results& results, std::span<const Run> runs) {
   std::vector<std::string> sentences(results.rows.size());
-  for (const Run& run : analyse({&results, 1}, {})) {
+  for (const Run& run : runs) {
     for (const WorkloadResults& workload : run.workloads) {
       for (const auto& [problem, contest, entry] : cases_of(workload)) {
         for (const core::Row* row : entry.rows) {

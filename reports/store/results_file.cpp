@@ -10,6 +10,7 @@
 
 #include "analysis/break_even.hpp"
 #include "analysis/moments.hpp"
+#include "analysis/slowness.hpp"
 #include "text.hpp"
 #include "warpgauge/internal/json_fields.hpp"
 #include "warpgauge/reports/json.hpp"
@@ -76,9 +77,9 @@ core::Json encode_break_even(const SizeSweep& sweep, const BreakEven& found) {
   return json;
 }
 
-core::Json break_even_rows(const core::Results& results) {
+core::Json break_even_rows(std::span<const Run> runs) {
   core::Json rows;
-  for (const Run& run : analyse({&results, 1}, {})) {
+  for (const Run& run : runs) {
     for (const WorkloadResults& workload : run.workloads) {
       for (const SizeSweep& sweep : workload.sweeps) {
         for (const auto& found : break_evens(sweep)) {
@@ -198,7 +199,8 @@ std::string results_text(const core::Results& results) {
   core::Json rows;
   core::Json failures;
   core::Json skipped;
-  const std::vector<std::string> diagnoses = diagnoses_of(results);
+  const std::vector<Run> runs = analyse({&results, 1}, {});
+  const std::vector<std::string> diagnoses = diagnoses_of(results, runs);
   for (std::size_t i = 0; i < diagnoses.size(); ++i) {
     rows.push_back(core::encode(results.rows[i]));
     if (!diagnoses[i].empty()) rows.back()["diagnosis"] = diagnoses[i];
@@ -208,8 +210,7 @@ std::string results_text(const core::Results& results) {
   for (const core::Skip& skip : results.skipped) skipped.push_back(core::encode(skip));
   return "{\n\"context\": " + dump(core::encode_context(results), 2) +
          array_text("benchmarks", rows) + array_text("failures", failures) +
-         array_text("skipped", skipped) + array_text("break_even", break_even_rows(results)) +
-         "\n}\n";
+         array_text("skipped", skipped) + array_text("break_even", break_even_rows(runs)) + "\n}\n";
 }
 
 core::Results parse_results(std::istream& text) {

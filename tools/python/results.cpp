@@ -36,7 +36,6 @@ std::optional<double> if_known(double value) {
 }
 
 nb::dict to_dict(const core::CaseId& id) {
-  const core::Value* launch = core::find(id.conditions, "launch");
   nb::dict fields;
   fields["workload"] = id.workload;
   fields["variant"] = id.variant;
@@ -45,7 +44,7 @@ nb::dict to_dict(const core::CaseId& id) {
     fields[name.c_str()] = core::to_text(value);
   }
   fields["path"] = id.path;
-  fields["launch"] = launch != nullptr ? core::to_text(*launch) : "single";
+  fields["launch"] = core::launch_of(id);
   fields["cache"] = id.cache;
   if (const core::Value* stress = core::find(id.conditions, "stress")) {
     fields["stress"] = core::to_text(*stress);

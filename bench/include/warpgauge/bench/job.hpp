@@ -32,6 +32,11 @@ enum class Launch {
 /// Their names, in that order.
 inline constexpr std::array<const char*, 4> launch_names{"single", "stream", "graph", "auto"};
 
+/// Whether the mode asks for batches by name, which `automatic` does not.
+constexpr bool names_a_batch(Launch launch) {
+  return launch == Launch::stream || launch == Launch::graph;
+}
+
 /// The same for every job of one command.
 struct Settings {
   Mode mode = Mode::time;
