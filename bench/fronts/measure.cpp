@@ -7,9 +7,8 @@
 
 #include "gpu/batch.hpp"
 #include "gpu/driver.hpp"
+#include "gpu/left_running.hpp"
 #include "gpu/stopwatch.hpp"
-#include "problem/case_failure.hpp"
-#include "trial/idle_watch.hpp"
 #include "trial/open_trials.hpp"
 #include "trial/sampling.hpp"
 #include "warpgauge/core/statistics.hpp"
@@ -97,7 +96,7 @@ class Batches {
         host_(measure_host_cost(call)) {}
 
   Batch launched_as(Launch launch) const {
-    Batch batch = of_size({.lead_in = 2, .timed = calls_to_time(launch, seconds_, host_)});
+    Batch batch = sized_for(launch);
     if (launch != Launch::graph) return batch;
     if (!is_captured_whole(timer_, call_)) {
       throw Unsupported(
@@ -128,10 +127,20 @@ class Batches {
     return {timer_, call_.stream, size, [this](int /*call*/) { call_.queue(); }};
   }
 
+  Batch sized_for(Launch launch) const {
+    return of_size({.lead_in = 2, .timed = calls_to_time(launch, seconds_, host_)});
+  }
+
   std::optional<Batch> sound_graph() const try {
     if (host_.waits || uses_default_stream(call_, seconds_ + host_.seconds)) return std::nullopt;
-    Batch batch = launched_as(Launch::graph);
-    return batch.is_self_contained() ? std::optional(batch) : std::nullopt;
+    Batch batch = sized_for(Launch::graph);
+    batch.capture(call_.stream);
+    if (batch.counts_on_host()) {
+      batch.time(false);  // The host has counted these calls, so the GPU must make them, once.
+      return std::nullopt;
+    }
+    const bool is_sound = batch.is_self_contained() && is_captured_whole(timer_, call_);
+    return is_sound ? std::optional(batch) : std::nullopt;
   } catch (const Unsupported&) {
     return std::nullopt;
   }
@@ -143,16 +152,22 @@ class Batches {
 };
 
 /// For a driver whose barrier cannot reach every stream.
-void require_nothing_left_running(cudaStream_t stream, const std::function<Sample()>& take) try {
-  IdleWatch().check(idle_drain_seconds(stream, false), take,
-                    "Queue all work on the stream that it is given, or join it with an event");
-} catch (const WrongResult& left_running) {
-  throw Unsupported(left_running.what());
+void require_nothing_beyond(const StreamBarrier& barrier, const RepeatableCall& call) {
+  const auto queue_and_join = [&] {
+    call.queue();
+    barrier.queue(call.stream);
+  };
+  const double seconds = seconds_left_running({call.stream, queue_and_join}, 0);
+  if (seconds == 0) return;
+  throw Unsupported(
+      fmt::format("it works on another stream: the GPU went on for {} after its own was done. "
+                  "Queue all work on the stream that it is given, or join it with an event",
+                  core::format_seconds(seconds)));
 }
 
 /// The wall clock's time until the call has returned, and the GPU has finished what it started.
 Measurement measure_on_host(const std::function<void()>& work, const SamplingLimits& limits) {
-  const double idle_drain = is_cuda_started() ? idle_drain_seconds(Stream().get(), false) : 0;
+  const double idle_drain = is_cuda_started() ? idle_drain_seconds(Stream().get()) : 0;
   const auto take = [&] {
     const Stopwatch watch;
     work();
@@ -179,17 +194,15 @@ Measurement measure(const std::function<void(cudaStream_t)>& queue_work,
   cudaStream_t stream = options.stream != nullptr ? options.stream : own_stream.get();
   Session session({.device = current_device()});
   GpuTimer& timer = session.timer();
-  const bool covers_all_streams = timer.cover_all_streams().reaches_all_streams();
+  const StreamBarrier& barrier = timer.cover_all_streams();
   require_asynchronous_launches();
   drain_device();  // The caller may have prepared the input on another stream.
-  const auto time_one_call = [&] {
-    return timer.time(stream, options.cold_cache, [&] { queue_work(stream); });
-  };
-  if (!covers_all_streams) require_nothing_left_running(stream, time_one_call);
+  const RepeatableCall call{stream, [&] { queue_work(stream); }};
+  const auto time_one_call = [&] { return timer.time(stream, options.cold_cache, call.queue); };
+  if (!barrier.reaches_all_streams()) require_nothing_beyond(barrier, call);
   if (options.launch == Launch::single) {
     return measure_with(session, time_one_call, options.limits);
   }
-  const RepeatableCall call{stream, [&] { queue_work(stream); }};
   const Batches batches(timer, call);
   std::optional<Batch> batch = options.launch == Launch::automatic
                                    ? batches.truest(options.cold_cache)

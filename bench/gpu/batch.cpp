@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
+#include "gpu/host_counter.hpp"
 #include "warpgauge/core/statistics.hpp"
 
 namespace warpgauge::bench {
@@ -53,6 +55,14 @@ void Batch::capture(cudaStream_t stream, const CaptureScope& scope) {
     lead_in_graph_.emplace(stream, [this] { queue_calls(0, size_.lead_in); }, scope);
   }
   timed_graph_.emplace(stream, [this] { queue_calls(size_.lead_in, size_.timed); }, scope);
+}
+
+bool Batch::counts_on_host() const {
+  std::vector<cudaGraphNode_t> nodes;
+  for (const std::optional<Graph>& part : {lead_in_graph_, timed_graph_}) {
+    if (part) nodes.insert(nodes.end(), part->nodes().begin(), part->nodes().end());
+  }
+  return passes_a_counter(nodes, size_.calls());
 }
 
 void Batch::queue_calls(int first, int count) const {

@@ -18,6 +18,8 @@ struct BatchSize {
   /// Calls before the start event. They leave the cache as each later call leaves it for the next.
   int lead_in = 0;
   int timed = 1;
+
+  int calls() const { return lead_in + timed; }
 };
 
 /// The most calls that are timed in one batch, and the most that lead in.
@@ -55,6 +57,9 @@ class Batch {
   void capture(cudaStream_t stream, const CaptureScope& scope = {});
   /// See Graph.
   bool is_self_contained() const { return timed_graph_ && timed_graph_->is_self_contained(); }
+  /// Whether the captured calls pass their kernels a count that the host keeps. A second replay
+  /// would then put the GPU out of step with it for good.
+  bool counts_on_host() const;
 
   /// Runs the batch, and gives the time of one call.
   Sample time(bool cold);

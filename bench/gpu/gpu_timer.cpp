@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "gpu/memory_system.hpp"
 #include "gpu/probes.hpp"
@@ -27,14 +26,11 @@ double drain_device() {
   return seconds;
 }
 
-double idle_drain_seconds(cudaStream_t stream, bool after_copies) {
-  const std::int64_t bytes = after_copies ? 64 << 20 : 0;
-  const auto other_data = allocate_pageable(2 * bytes);
+double idle_drain_seconds(cudaStream_t stream) {
   std::array<double, 5> seconds{};
   for (double& each : seconds) {
     queue_empty_kernel(stream);
     check(cudaStreamSynchronize(stream), "waiting for a stream");
-    std::memcpy(other_data.get(), other_data.get() + bytes, bytes);
     each = drain_device();
   }
   return core::median(seconds);
@@ -86,23 +82,6 @@ void GpuTimer::await_quiet_memory() {
   quiet_read_seconds_ = has_given_up ? seconds : std::min(seconds, quiet_read_seconds_);
 }
 
-double GpuTimer::seconds_left_running(cudaStream_t stream, double head_start_seconds,
-                                      const std::function<void()>& queue_work) {
-  const StreamBarrier all_streams;
-  const Stopwatch watch;
-  queue_spin(head_start_seconds, nullptr, stream);
-  queue_work();
-  const double before_joining = watch.seconds();
-  start_.record(stream);
-  all_streams.queue(stream);
-  stop_.record(stream);
-  const double after_joining = watch.seconds();
-  drain_device();
-  // Work that waits for the GPU uses up the head start, and the events then time the host too.
-  const double of_host = after_joining > head_start_seconds ? after_joining - before_joining : 0;
-  return std::max(0.0, stop_.seconds_since(start_) - of_host);
-}
-
 Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,
                       const Prelude& prelude) {
   if (!clock_) clock_ = allocate_pinned(sizeof(double));
@@ -124,14 +103,13 @@ Sample GpuTimer::time(cudaStream_t stream, bool cold, const std::function<void()
   stop_.record(stream);
   stop_.synchronize();
   const double waiting = watch.seconds() - queueing;
-  const double drain = drain_device();
+  drain_device();
   // Two readings in a row must reach a rate, so that one outlier does not set the peak.
   peak_clock_hertz_ = std::max(peak_clock_hertz_, std::min(*hertz, latest_clock_hertz_));
   latest_clock_hertz_ = *hertz;
   const double seconds = stop_.seconds_since(start_);
   return {.seconds = seconds,
           .clock_hertz = *hertz,
-          .drain_seconds = drain,
           .queueing_seconds = queueing,
           .host_bound = waiting < 0.1 * seconds};
 }

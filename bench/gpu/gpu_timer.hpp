@@ -15,8 +15,6 @@ namespace warpgauge::bench {
 struct Sample {
   double seconds = 0;
   double clock_hertz = 0;
-  /// How long the GPU went on working after the timed region had ended.
-  double drain_seconds = 0;
   std::optional<core::Phases> phases{};
   double cpu_seconds = 0;         // of the calling thread
   int calls = 1;                  // `seconds` is the time of one of them
@@ -34,9 +32,8 @@ struct Prelude {
 /// Waits for the whole device, and returns how long that took.
 double drain_device();
 
-/// What `drain_device` costs on this host when the GPU is idle already. `after_copies` first fills
-/// the host's caches with other data, as the copies of pageable memory do.
-double idle_drain_seconds(cudaStream_t stream, bool after_copies);
+/// What `drain_device` costs on this host when the GPU is idle already.
+double idle_drain_seconds(cudaStream_t stream);
 
 /// Times work on a stream with events, the same way for every variant.
 class GpuTimer {
@@ -49,11 +46,6 @@ class GpuTimer {
 
   Sample time(cudaStream_t stream, bool cold, const std::function<void()>& queue_work,
               const Prelude& prelude = {});
-
-  /// The time on the GPU from the end of the work on `stream` to the end of that on every stream.
-  /// With nothing left running, it is the few microseconds that joining them takes.
-  double seconds_left_running(cudaStream_t stream, double head_start_seconds,
-                              const std::function<void()>& queue_work);
 
   /// Evicts everything from L2.
   void queue_flush(cudaStream_t stream);

@@ -107,21 +107,23 @@ std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<voi
 
 Graph::Graph(cudaStream_t stream, const std::function<void()>& queue_work,
              const CaptureScope& scope) {
-  std::shared_ptr<CUgraph_st> captured;
-  const auto capture_it = [&] { captured = capture(stream, queue_work); };
+  const auto capture_it = [&] { captured_ = capture(stream, queue_work); };
   if (scope) {
     memory_ = scope(capture_it);
   } else {
     capture_it();
   }
-  const std::vector<cudaGraphNode_t> nodes = nodes_of(captured.get());
-  is_self_contained_ = !nodes.empty() && std::ranges::none_of(nodes, relies_on_host);
+  nodes_ = nodes_of(captured_.get());
   cudaGraphExec_t executable = nullptr;
-  if (const cudaError_t error = cudaGraphInstantiate(&executable, captured.get(), 0)) {
+  if (const cudaError_t error = cudaGraphInstantiate(&executable, captured_.get(), 0)) {
     cudaGetLastError();
     throw Uncapturable(std::string("instantiating it failed: ") + cudaGetErrorString(error));
   }
   executable_.reset(executable, cudaGraphExecDestroy);
+}
+
+bool Graph::is_self_contained() const {
+  return !nodes_.empty() && std::ranges::none_of(nodes_, relies_on_host);
 }
 
 void Graph::launch(cudaStream_t stream) const {

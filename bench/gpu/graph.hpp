@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "warpgauge/kernels/cuda.hpp"
 
@@ -33,11 +34,13 @@ class Graph {
   void launch(cudaStream_t stream) const;
   /// Whether it holds some work, and none that relies on the host: no callback, and no copy of
   /// pageable memory, which may be gone by the time of a replay.
-  bool is_self_contained() const { return is_self_contained_; }
+  bool is_self_contained() const;
+  const std::vector<cudaGraphNode_t>& nodes() const { return nodes_; }
 
  private:
-  bool is_self_contained_ = false;
   std::shared_ptr<void> memory_;
+  std::shared_ptr<CUgraph_st> captured_;
+  std::vector<cudaGraphNode_t> nodes_;
   std::shared_ptr<CUgraphExec_st> executable_;
 };
 

@@ -97,12 +97,6 @@ bool Session::is_native(const std::vector<int>& architectures) const {
   return runs_natively(built, compute_capability_);
 }
 
-double Session::idle_drain_seconds(bool after_copies) {
-  double& seconds = idle_drain_seconds_[after_copies];
-  if (seconds == 0) seconds = bench::idle_drain_seconds(Stream().get(), after_copies);
-  return seconds;
-}
-
 const core::Machine& Session::calibrated() {
   core::Machine& machine = inventory_.machine;
   if (is_calibrated_ || instrumented()) return machine;

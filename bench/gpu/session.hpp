@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "gpu/ceilings.hpp"
@@ -31,9 +30,6 @@ class Session {
   /// Whether code that was compiled for these architectures is this GPU's own.
   bool is_native(const std::vector<int>& architectures) const;
 
-  /// As the function of that name measures it, once for each answer.
-  double idle_drain_seconds(bool after_copies);
-
   /// The machine with its ceilings, which are measured on the first call.
   const core::Machine& calibrated();
   /// The part of that which says what the events around a call cost.
@@ -54,7 +50,6 @@ class Session {
   GpuTraits gpu_;
   int compute_capability_ = 0;  // such as 900
   std::optional<GpuTimer> timer_;
-  std::map<bool, double> idle_drain_seconds_;
   bool is_calibrated_ = false;
   std::optional<LinkMeter> link_meter_;
 };

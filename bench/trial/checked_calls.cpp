@@ -38,12 +38,10 @@ Sample CheckedCalls::sample(bool checked) {
   const bool cold = settings.mode == Mode::time && settings.cold_cache;
   has_been_sampled_ = true;
   path_->use(variant_);
-  if (!checked) {
-    path_->caller().restore();
-    return path_->sample(cold);
-  }
-  const Sample sample = poisoned_sample(cold);
-  require_right_again();
+  if (!checked) path_->caller().restore();
+  const Sample sample = checked ? poisoned_sample(cold) : path_->sample(cold);
+  if (checked) require_right_again();
+  latest_seconds_ = sample.seconds;
   return sample;
 }
 
@@ -67,11 +65,9 @@ Poison CheckedCalls::next_poison() {
                              .in_variables = byte_if(case_.dirty_variables)}};
 }
 
-Sample CheckedCalls::call() {
+void CheckedCalls::call() {
   const Sample sample = path_->checked_call(next_poison());
   if (findings_.one_off.first_call == 0) findings_.one_off.first_call = sample.cpu_seconds;
-  idle_watch_.note(sample);
-  return sample;
 }
 
 void CheckedCalls::poison() { path_->poison(next_poison().in_memory); }
@@ -134,12 +130,6 @@ std::uint64_t CheckedCalls::latest_fingerprint() const {
   return fingerprint(job_->inspector().latest());
 }
 
-void CheckedCalls::require_idle_gpu_after_calls(std::string_view advice) {
-  idle_watch_.check(
-      session().idle_drain_seconds(fills_host_caches(setup().kind)), [this] { return call(); },
-      advice);
-}
-
 void CheckedCalls::list_kernels() {
   Framework* const framework = setup().framework;
   const RepeatableCall call = path_->plain_call(path_->stream(), session().settings().cold_cache);
@@ -149,7 +139,7 @@ void CheckedCalls::list_kernels() {
     drain_device();
   }
   constexpr double too_long_to_repeat = 0.01;
-  const int calls = idle_watch_.call_seconds() > too_long_to_repeat ? 1 : 5;
+  const int calls = latest_seconds_ > too_long_to_repeat ? 1 : 5;
   findings_.kernels =
       trace_kernels(call, calls, framework != nullptr && framework->has_idle_profiler());
 }

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "problem/case_failure.hpp"
-#include "trial/idle_watch.hpp"
 #include "trial/problem_job.hpp"
 
 namespace warpgauge::bench {
@@ -23,7 +22,7 @@ class CheckedCalls final : public Subject {
   /// Puts another input in the buffers. The checks below then hold outputs to its answer.
   void load(const Dataset& data);
   /// One plain call, which meets poison in memory and on the chip.
-  Sample call();
+  void call();
   /// Fills the outputs and scratch memory with the next poison.
   void poison();
   /// One sample as they are timed, with poison in the outputs.
@@ -41,8 +40,6 @@ class CheckedCalls final : public Subject {
   /// Hashes of the first call's outputs, and of those that were checked last.
   std::uint64_t first_fingerprint() const { return first_fingerprint_.value_or(0); }
   std::uint64_t latest_fingerprint() const;
-  /// `advice` ends the diagnosis.
-  void require_idle_gpu_after_calls(std::string_view advice);
   /// Makes more calls, to give the row their kernels and their peak memory.
   void list_kernels();
 
@@ -70,7 +67,7 @@ class CheckedCalls final : public Subject {
   const Dataset* data_ = nullptr;
   unsigned char poison_ = 0x7f;
   bool has_been_sampled_ = false;
-  IdleWatch idle_watch_;
+  double latest_seconds_ = 0;  // of a call in the latest sample
 
   core::Row findings_;  // what the checks add to a row
   std::optional<std::uint64_t> first_fingerprint_;

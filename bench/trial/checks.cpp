@@ -107,9 +107,6 @@ bool always(const CheckedCalls& /*calls*/) { return true; }
 bool races(const CheckedCalls& calls) { return calls.job().stress() == Stress::races; }
 bool computes(const CheckedCalls& calls) { return mode_of(calls) == Mode::compute; }
 
-void check_nothing_runs_on(CheckedCalls& calls) {
-  calls.require_idle_gpu_after_calls(stream_advice(calls));
-}
 void check_one_sample(CheckedCalls& calls) { calls.sample(true); }
 void list_kernels(CheckedCalls& calls) { calls.list_kernels(); }
 void deliver_outputs(CheckedCalls& calls) { calls.job().deliver(calls.job().inspector().latest()); }
@@ -117,7 +114,7 @@ void deliver_outputs(CheckedCalls& calls) { calls.job().deliver(calls.job().insp
 constexpr auto all_checks = std::to_array<Check>({
     {Moment::first_call, always, check_first_call},
     {Moment::before_samples, needs_second_call, check_second_call},
-    {Moment::before_samples, can_watch_gpu, check_nothing_runs_on},
+    {Moment::before_samples, can_watch_gpu, check_nothing_is_left_running},
     {Moment::before_samples, needs_order_first, check_order_on_stream},
     {Moment::samples_prepared, has_taken_graph, check_replays},
     {Moment::after_samples, needs_order_again, check_order_again},

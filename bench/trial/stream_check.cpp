@@ -1,16 +1,18 @@
 #include "trial/stream_check.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include <fmt/format.h>
 
 #include "trial/later_failures.hpp"
-#include "warpgauge/core/statistics.hpp"
 #include "warpgauge/core/units.hpp"
 
 namespace warpgauge::bench {
 namespace {
+
+/// What the variant's author should do about work on another stream.
+std::string_view stream_advice(const CheckedCalls& calls) {
+  if (!calls.path().options().default_stream) return calls.job().stream_advice();
+  return "Queue all work on the default stream, or join it with an event";
+}
 
 /// Poison cannot be queued for outputs that the variant has yet to allocate, so it is the input
 /// that comes late then.
@@ -43,33 +45,21 @@ void check_order_on(const Dataset& data, CheckedCalls& calls) {
       Cause::wrong_stream);
 }
 
-/// The least of several calls is judged, because another process can stretch any one.
-void check_nothing_is_left_running(CheckedCalls& calls) {
-  constexpr double margin_seconds = 10e-6;
-  constexpr int most_calls = 10;
-  Path& path = calls.path();
-  double least = path.seconds_left_running();
-  if (least <= margin_seconds) return;
-  // What joining the streams costs varies on a shared GPU, so it is measured after the same wait.
-  const Stream idle;
-  const auto joining = [&] {
-    return calls.session().timer().seconds_left_running(idle.get(), path.delay_seconds(), [] {});
-  };
-  const double allowed = core::median(std::array{joining(), joining(), joining()}) + margin_seconds;
-  for (int call = 1; call < most_calls && least > allowed; ++call) {
-    least = std::min(least, path.seconds_left_running());
-  }
-  if (least <= allowed) return;
+void require_nothing_left_running(CheckedCalls& calls, double head_start_seconds) {
+  const double seconds = calls.path().seconds_left_running(head_start_seconds);
+  if (seconds == 0) return;
   throw WrongResult(fmt::format("it works on another stream: the GPU went on for {} after its own "
                                 "was done. {}",
-                                core::format_seconds(least), stream_advice(calls)),
+                                core::format_seconds(seconds), stream_advice(calls)),
                     Cause::wrong_stream);
 }
 
 }  // namespace
 
+void check_nothing_is_left_running(CheckedCalls& calls) { require_nothing_left_running(calls, 0); }
+
 void check_order_on_stream(CheckedCalls& calls) {
-  check_nothing_is_left_running(calls);
+  require_nothing_left_running(calls, calls.path().delay_seconds());
   const Dataset& data = late_dataset(calls);
   if (&data == &calls.job().first_dataset()) return check_order_on(data, calls);
   // An exception on this input is left to the check on fresh input, which may excuse it.
@@ -80,11 +70,6 @@ void check_order_on_stream(CheckedCalls& calls) {
 void check_order_again(CheckedCalls& calls) {
   calls.load(calls.job().first_dataset());  // A rival that has finished has left its fresh input.
   check_order_on_stream(calls);
-}
-
-std::string_view stream_advice(const CheckedCalls& calls) {
-  if (!calls.path().options().default_stream) return calls.job().stream_advice();
-  return "Queue all work on the default stream, or join it with an event";
 }
 
 }  // namespace warpgauge::bench

@@ -41,13 +41,10 @@ std::string CaseId::name() const {
   return text;
 }
 
-std::string launch_of(const CaseId& id) {
-  const Value* named = find(id.conditions, "launch");
-  return named != nullptr ? to_text(*named) : "single";
-}
-
 std::string launch_of(const Row& row) {
-  return row.launch.empty() ? launch_of(row.id) : row.launch;
+  if (!row.launch.empty()) return row.launch;
+  const Value* named = find(row.id.conditions, "launch");
+  return named != nullptr ? to_text(*named) : "single";
 }
 
 }  // namespace warpgauge::core

@@ -147,8 +147,9 @@ CaseChange compare_case(const PooledCase* before, const PooledCase* after,
     result.outcome = Fate::fixed;
   } else if (std::string reason = why_incomparable(*before, *after); !reason.empty()) {
     result.outcome = Fate::gone;
-    result.gates = have_different_input(*before, *after) ? is_selected(result.id, options)
-                                                         : gates_on_time(*before, options);
+    result.timed_differently = !have_different_input(*before, *after);
+    result.gates = result.timed_differently ? gates_on_time(*before, options)
+                                            : is_selected(result.id, options);
     result.new_seconds = 0;
     result.detail = std::move(reason);
   } else if (result.compared()) {
@@ -241,9 +242,7 @@ void judge(Comparison& comparison, const CompareOptions& options) {
     if (entry.gates && entry.compared()) ++gated;
     if (!entry.fails()) continue;
     std::string reason = entry.outcome == Fate::now_failing ? "now failing" : too_slow;
-    if (entry.outcome == Fate::gone) {
-      reason = entry.detail.starts_with(timed_differently) ? timed_differently : "gone";
-    }
+    if (entry.outcome == Fate::gone) reason = entry.timed_differently ? timed_differently : "gone";
     ++failing[{entry.outcome, reason}];
   }
   Names reasons;

@@ -1,8 +1,10 @@
 // Launchers and variants that take no stream, or wait for the GPU.
 
 #include "authoring/support.hpp"
+#include "gpu/probes.hpp"
 #include "warpgauge/compare.hpp"
 #include "warpgauge/kernels/cuda.hpp"
+#include "warpgauge/measure.hpp"
 
 namespace warpgauge::test {
 namespace {
@@ -86,6 +88,65 @@ TEST(LaunchersOnGpu, AreNotCapturedIfThatWouldFailOrMissTheirHostCode) {
   for (const core::Row& row : results.rows) {
     EXPECT_EQ(row.launch == "graph", row.id.variant == "given") << results;
   }
+}
+
+TEST(LaunchersOnGpu, OneThatLeavesAnotherStreamAtWorkFailsOnEveryPath) {
+  SKIP_WITHOUT_GPU();
+  const Stream side;
+  const Event done;
+  const auto leaves = [&](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    add_on(y, x, n, stream);
+    bench::queue_spin(2e-3, nullptr, side.get());
+  };
+  const auto joins = [&](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    leaves(y, x, n, stream);
+    done.record(side.get());
+    done.hold(stream);
+  };
+  const CompareResults results =
+      compare({.paths = {"device", "pinned", "mapped", "pageable", "pinned-pipelined"}},
+              {{"leaves", leaves}, {"joins", joins}}, add_on_cpu, in_out<float>(length),
+              in<float>(length), length);
+  EXPECT_EQ(results.rows.size(), 5) << results;
+  for (const core::Failure& failure : results.failures) {
+    EXPECT_EQ(failure.id.variant + " " + failure.cause, "leaves wrong-stream");
+  }
+}
+
+/// Each block takes its part from a ticket. The tickets are never reset, so a call is told its
+/// first.
+__global__ void add_by_tickets(float* y, const float* x, std::int64_t n, unsigned* tickets,
+                               unsigned first_ticket) {
+  __shared__ unsigned block;
+  if (threadIdx.x == 0) block = atomicAdd(tickets, 1) - first_ticket;
+  __syncthreads();
+  const std::int64_t i = std::int64_t{block} * blockDim.x + threadIdx.x;
+  if (i < n) y[i] += x[i];
+}
+
+TEST(LaunchersOnGpu, OneThatCountsItsCallsStaysInStepWithTheGpu) {
+  SKIP_WITHOUT_GPU();
+  const auto memory = allocate_device((2 * length + 1) * sizeof(float));
+  check(cudaMemset(memory.get(), 0, (2 * length + 1) * sizeof(float)), "clearing");
+  auto* const values = reinterpret_cast<float*>(memory.get());
+  auto* const tickets = reinterpret_cast<unsigned*>(values + 2 * length);
+  unsigned issued = 0;
+  const auto counts = [&](float* y, const float* x, std::int64_t n, cudaStream_t stream) {
+    const auto blocks = static_cast<unsigned>(ceil_div(n, 256));
+    add_by_tickets<<<blocks, 256, 0, stream>>>(y, x, n, tickets, issued);
+    issued += blocks;
+  };
+  const CompareResults results = compare({{"counts", counts}, {"plain", add_on}}, add_on_cpu,
+                                         in_out<float>(length), in<float>(length), length);
+  ASSERT_EQ(results.rows.size(), 2) << results;
+  EXPECT_EQ(results.rows[0].launch, "stream");
+  EXPECT_EQ(results.rows[1].launch, "graph");
+
+  const auto call = [&](cudaStream_t stream) { counts(values, values + length, length, stream); };
+  EXPECT_EQ(measure(call).launch, bench::Launch::stream);
+  unsigned taken = 0;
+  check(cudaMemcpy(&taken, tickets, sizeof taken, cudaMemcpyDefault), "fetching");
+  EXPECT_EQ(taken, issued);
 }
 
 TEST(LaunchersOnGpu, OneThatIgnoresItsStreamFailsAndAGraphSkipsTheDefaultStream) {

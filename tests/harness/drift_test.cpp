@@ -6,8 +6,6 @@
 #include <gmock/gmock.h>
 
 #include "gpu/link_meter.hpp"
-#include "problem/case_failure.hpp"
-#include "trial/idle_watch.hpp"
 #include "trial/sampling.hpp"
 
 namespace warpgauge::bench {
@@ -35,33 +33,6 @@ TEST(LinkReadings, CanBeTakenBetweenAnyTwoLongSamples) {
   };
   sample_in_turns(1, take, {.fixed_samples = 4});
   EXPECT_THAT(turns, testing::ElementsAre(1, 1, 1, 1));
-}
-
-TEST(WorkLeftRunning, IsJudgedAgainstColdCachesWhereTheHostHandlesTheData) {
-  for (const char* name : {"pageable", "pageable-pipelined", "pinned-pipelined"}) {
-    EXPECT_TRUE(fills_host_caches(core::path_named(name))) << name;
-  }
-  for (const char* name : {"device", "pinned", "mapped"}) {
-    EXPECT_FALSE(fills_host_caches(core::path_named(name))) << name;
-  }
-}
-
-void judge(const Sample& every_call, double idle_drain_seconds) {
-  IdleWatch().check(idle_drain_seconds, [&] { return every_call; }, "its stream");
-}
-
-TEST(WorkLeftRunning, ASlowHostIsNotBlamedOnTheVariantButWorkLeftRunningIs) {
-  EXPECT_NO_THROW(judge({.seconds = 0.038, .drain_seconds = 31.2e-6}, 20e-6));
-  EXPECT_THROW(judge({.seconds = 0.038, .drain_seconds = 400e-6}, 20e-6), WrongResult);
-  EXPECT_NO_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 20e-6));
-  EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 400e-6}, 20e-6), WrongResult);
-  EXPECT_THROW(judge({.seconds = 100e-6, .drain_seconds = 31e-6}, 2e-6), WrongResult);
-}
-
-TEST(WorkLeftRunning, AHostThatIsSlowAfterALongCallIsNotBlamedOnTheVariant) {
-  EXPECT_NO_THROW(judge({.seconds = 0.053, .drain_seconds = 34e-6}, 2e-6));
-  EXPECT_NO_THROW(judge({.seconds = 0.033, .drain_seconds = 30e-6}, 2e-6));
-  EXPECT_THROW(judge({.seconds = 0.038, .drain_seconds = 400e-6}, 2e-6), WrongResult);
 }
 
 }  // namespace

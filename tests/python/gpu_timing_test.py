@@ -1,5 +1,6 @@
 """The launch mode that a function gets by default, and what its row says of its kernels."""
 
+import itertools
 import os
 from typing import Any
 
@@ -51,6 +52,13 @@ def test_each_variant_gets_the_best_mode_that_it_can_take(x: Any) -> None:
     assert ["wrong-in-graph" in row["flags"] for row in results.rows] == [False] * 4 + [True]
     assert {row["cache"] for row in results.rows} == {"cold"}
     assert torch.cuda.current_stream() == torch.cuda.default_stream()
+
+
+def test_a_function_that_counts_its_calls_stays_in_step_with_the_gpu(x: Any) -> None:
+    made, issued = torch.zeros((), dtype=torch.int64, device="cuda"), itertools.count(1)
+    row = passes(lambda x: twice(x) * (made.add_(1) == next(issued)), (x,), twice)
+    assert row["launch"] == "stream"
+    assert made.item() + 1 == next(issued)
 
 
 def test_an_answer_that_is_cached_for_a_graph_gets_no_time_from_it(x: Any) -> None:

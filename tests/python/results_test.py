@@ -112,6 +112,11 @@ def test_host_arrays_take_single_calls() -> None:
     assert "take single calls" in results.notes[0]
 
 
+def test_a_failure_claims_no_launch_mode() -> None:
+    results = warpgauge.compare({"wrong": np.negative}, (X,), np.square)
+    assert results.failures[0]["launch"] is None
+
+
 def test_the_references_own_exception_reaches_the_caller() -> None:
     with pytest.raises(KeyError, match="mine"):
         warpgauge.compare(VARIANTS, (X,), lambda _: {}["mine"])

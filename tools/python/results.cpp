@@ -44,7 +44,8 @@ nb::dict to_dict(const core::CaseId& id) {
     fields[name.c_str()] = core::to_text(value);
   }
   fields["path"] = id.path;
-  fields["launch"] = core::launch_of(id);
+  const core::Value* launch = core::find(id.conditions, "launch");
+  fields["launch"] = launch != nullptr ? std::optional(core::to_text(*launch)) : std::nullopt;
   fields["cache"] = id.cache;
   if (const core::Value* stress = core::find(id.conditions, "stress")) {
     fields["stress"] = core::to_text(*stress);

@@ -141,10 +141,9 @@ void Path::call(int lane, const RawViews& views, Range items) {
 Sample Path::time_one_call(bool cold) {
   variant_->returned = nullptr;  // Freeing them is no part of the time.
   if (!setup_.kind.is_resident()) {
-    const Stopwatch watch = start_wall_clock(cold);
-    call_on(caller().views());
-    if (setup_.kind.on_gpu) check(cudaStreamSynchronize(stream()), "waiting for a stream");
-    return stop_wall_clock(watch);
+    const Sample sample = time_on_wall_clock(cold);
+    if (setup_.kind.on_gpu) drain_device();
+    return sample;
   }
   const bool is_slow_to_queue = setup_.framework != nullptr && variant_->host.seconds > 0;
   const double head_start =
@@ -156,6 +155,13 @@ Sample Path::time_one_call(bool cold) {
   sample.host_bound =
       head_start > 0 && (variant_->host.waits || sample.queueing_seconds > head_start);
   return sample;
+}
+
+Sample Path::time_on_wall_clock(bool cold) {
+  const Stopwatch watch = start_wall_clock(cold);
+  call_on(caller().views());
+  if (setup_.kind.on_gpu) check(cudaStreamSynchronize(stream()), "waiting for a stream");
+  return {.seconds = watch.seconds()};
 }
 
 RepeatableCall Path::plain_call(cudaStream_t stream, bool cold) {
@@ -212,12 +218,6 @@ Stopwatch Path::start_wall_clock(bool cold) {
     drain_device();
   }
   return {};
-}
-
-Sample Path::stop_wall_clock(const Stopwatch& watch) const {
-  Sample sample{.seconds = watch.seconds()};
-  if (setup_.kind.on_gpu) sample.drain_seconds = drain_device();
-  return sample;
 }
 
 Arrays Path::outputs() const {

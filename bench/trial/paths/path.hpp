@@ -95,10 +95,10 @@ class Path {
   /// delay, and then the poison and any `late_inputs`. After it comes a copy of the outputs, which
   /// is returned. Work that is not ordered on the stream leaves that copy wrong.
   Arrays call_between_neighbours(const Poison& poison, const Buffers* late_inputs);
-  /// Makes a call on `device`, and returns how long other streams worked on after its own was done.
-  double seconds_left_running();
   /// How long the GPU waits before such a call.
   double delay_seconds() const;
+  /// As the function of that name finds it, for a plain call on this path.
+  double seconds_left_running(double head_start_seconds);
 
   /// Where the latest call left its outputs for the caller.
   virtual Arrays outputs() const;
@@ -123,8 +123,10 @@ class Path {
  protected:
   explicit Path(const PathSetup& setup);
 
-  /// By default, on the caller's own buffers.
-  virtual Sample time_one_call(bool cold);
+  Sample time_one_call(bool cold);
+  /// One call on any path but `device`, until its outputs are with the caller. Other streams may
+  /// still be at work afterwards. By default the variant works on the caller's own buffers.
+  virtual Sample time_on_wall_clock(bool cold);
 
   PathLane& add_lane();
   /// Books the time that it took to get this memory as a one-off cost.
@@ -138,7 +140,6 @@ class Path {
   Sample time_batch(PreparedBatch& batch, bool cold);
   /// The start of a region that the wall clock times.
   Stopwatch start_wall_clock(bool cold);
-  Sample stop_wall_clock(const Stopwatch& watch) const;
 
   Memory working_memory() const { return setup_.kind.on_gpu ? Memory::device : Memory::pageable; }
   VariantInUse& variant() { return *variant_; }

@@ -1,5 +1,6 @@
 // The calls of a Path that are made to be checked, and not to be timed.
 
+#include "gpu/left_running.hpp"
 #include "gpu/probes.hpp"
 #include "trial/paths/path.hpp"
 
@@ -48,11 +49,10 @@ double Path::delay_seconds() const {
   return setup_.framework != nullptr ? longest_head_start_seconds : 200e-6;
 }
 
-double Path::seconds_left_running() {
-  variant_->returned = nullptr;  // Freeing them could wait for the GPU.
-  caller().restore();
-  return setup_.session.timer().seconds_left_running(stream(), delay_seconds(),
-                                                     [this] { call_on(caller().views()); });
+double Path::seconds_left_running(double head_start_seconds) {
+  RepeatableCall call = plain_call(stream());
+  if (!setup_.kind.is_resident()) call.queue = [this] { time_on_wall_clock(false); };
+  return bench::seconds_left_running(call, head_start_seconds);
 }
 
 Arrays Path::call_between_neighbours(const Poison& poison, const Buffers* late_inputs) {

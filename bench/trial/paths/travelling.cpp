@@ -57,13 +57,12 @@ class TravellingPath final : public Path {
   Arrays outputs() const override { return landed_.empty() ? Path::outputs() : landed_; }
 
  private:
-  Sample time_one_call(bool cold) override {
+  Sample time_on_wall_clock(bool cold) override {
     using enum pipelining::ChunkOrder;
     // Calls on the default stream could not overlap, but their launches could interleave.
     const bool takes_turns =
         options().sequential_chunks || options().one_call_at_a_time || options().default_stream;
     const auto order = takes_turns ? sequential : any;
-    variant().returned = nullptr;  // Freeing them is no part of the time.
     const Stopwatch watch = start_wall_clock(cold);
     try {
       pipeline_->run(caller().views(), order);
@@ -71,7 +70,7 @@ class TravellingPath final : public Path {
       throw WrongResult(count.what());
     }
     const double fetching = to_fetch_.empty() ? 0 : fetch_returned();
-    Sample sample = stop_wall_clock(watch);
+    Sample sample{.seconds = watch.seconds()};
     to_fetch_.clear();
     if (const auto phases = pipeline_->phases()) {
       const double download = phases->download + fetching;

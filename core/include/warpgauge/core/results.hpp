@@ -197,8 +197,6 @@ struct Row {
 /// In a longer single call, the events and the writes that stay in the cache hardly count.
 inline constexpr double long_call_seconds = 0.5e-3;
 
-/// The mode that a case's name holds, or else "single".
-std::string launch_of(const CaseId& id);
 /// How a row's samples were taken, whichever release stored it.
 std::string launch_of(const Row& row);
 

@@ -33,6 +33,7 @@ struct CaseChange {
   std::string detail{};              // a failure's message, why a case is gone, or the rows' flags
   std::vector<std::string> flags{};  // of either run's rows, if both have a time
   std::string launch_change{};       // set if those rows took different launch modes
+  bool timed_differently = false;    // so much that it counts as gone
 
   /// Whether the case has a time in both runs.
   bool compared() const { return old_seconds > 0 && new_seconds > 0; }
