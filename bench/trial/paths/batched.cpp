@@ -124,11 +124,13 @@ class BatchedPath final : public Path {
 
   void prepare_batches(Launch launch, double seconds) {
     variant().batch.reset();
+    // This makes a call, which must not come between a capture and its first replay.
+    const bool needs_lone_call = spoils_next_call();
     const BatchSize size = rotation_.plan(calls_to_time(launch, seconds, variant().host));
     if (setup().framework != nullptr) introduce_copies(size);
     variant().batch = prepare_batch(launch, size, rotating(size, call_to_keep(size)));
     variant().launch = launch;
-    if (spoils_next_call()) variant().lone_call = prepare_batch(launch, {}, rotating({}));
+    if (needs_lone_call) variant().lone_call = prepare_batch(launch, {}, rotating({}));
   }
 
   /// A function's first call on other arrays does work that no batch may hold: they are made, and
