@@ -37,9 +37,7 @@ void require_sound(const DeclaredArray& declared, const std::string& name) {
 }
 
 Memory memory_at(const void* data) {
-  cudaPointerAttributes found{};
-  check(cudaPointerGetAttributes(&found, data), "asking where an array is");
-  return found.type == cudaMemoryTypeDevice ? Memory::device : Memory::pageable;
+  return memory_type(data) == cudaMemoryTypeDevice ? Memory::device : Memory::pageable;
 }
 
 void require_apart(const Array& written, const Array& other) {

@@ -50,9 +50,7 @@ void begin_capture(cudaStream_t stream) {
 }
 
 bool is_pageable(const void* address) {
-  cudaPointerAttributes found{};
-  check(cudaPointerGetAttributes(&found, address), "asking where a copy's memory is");
-  return address != nullptr && found.type == cudaMemoryTypeUnregistered;
+  return address != nullptr && memory_type(address) == cudaMemoryTypeUnregistered;
 }
 
 bool relies_on_host(cudaGraphNode_t node) {

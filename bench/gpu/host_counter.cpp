@@ -11,11 +11,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-bool is_address(const void* value) {
-  cudaPointerAttributes found{};
-  check(cudaPointerGetAttributes(&found, value), "asking whether an argument is an address");
-  return found.type != cudaMemoryTypeUnregistered;
-}
+bool is_address(const void* value) { return memory_type(value) != cudaMemoryTypeUnregistered; }
 
 /// A kernel's arguments, laid out as it gets them. Any other node has none.
 std::vector<Word> arguments_of(cudaGraphNode_t node) {

@@ -15,7 +15,12 @@ class LookBack {
  public:
   using Word = std::uint64_t;
 
-  __host__ __device__ explicit LookBack(Word* words) : words_(words) {}
+  /// A word has a sector to itself, so that writing it does not hold up readers of its neighbours.
+  struct alignas(32) Slot {
+    Word word;
+  };
+
+  __host__ __device__ explicit LookBack(Slot* slots) : slots_(slots) {}
 
   /// Tells later tiles this tile's own total. One thread calls it, as early as it can.
   __device__ void publish(std::int64_t tile, std::int64_t total) const {
@@ -52,15 +57,15 @@ class LookBack {
     Word word = 0;
     asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
                  : "=l"(word)
-                 : "l"(words_ + tile)
+                 : "l"(slots_ + tile)
                  : "memory");
     return word;
   }
   __device__ void write(std::int64_t tile, Word word) const {
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(words_ + tile), "l"(word) : "memory");
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(slots_ + tile), "l"(word) : "memory");
   }
 
-  Word* words_;
+  Slot* slots_;
 };
 
 }  // namespace warpgauge::block

@@ -6,10 +6,10 @@
 
 #include <cstdint>
 
+#include "block/prefetch.cuh"
 #include "block/scan.cuh"
 #include "cluster_group/passes.cuh"
 #include "cluster_group/room.hpp"
-#include "clusters/prefetch.cuh"
 
 namespace warpgauge::cluster_group {
 
@@ -198,7 +198,7 @@ __global__ void __launch_bounds__(block_threads, 1) scatter_sectors(AnyPass pass
     const Word slot_count = lay_out_runs(stage, run, &taken.front[part]);
     const Tile next = tiles.next(pass, scatter_capacity);
     // The next tile comes into the L2 cache while this one is sorted.
-    if (threadIdx.x == 0) clusters::prefetch(pass.input.data() + next.first, next.size);
+    if (threadIdx.x == 0) block::prefetch(pass.input.data() + next.first, next.size);
     __syncthreads();
 
     // Put each item in a slot of its run.

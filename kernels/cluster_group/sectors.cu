@@ -19,9 +19,9 @@ template <class AnyPass>
 void scatter(const AnyPass& pass, const Counters& counts, const Context<Device>& context) {
   const std::int64_t parts = pass.offsets.size() - 1;
   const Words<Device> places = context.scratch<Word>(2 * parts);
-  clear(places, context);
   const Taken taken{.front = places.subview(0, parts), .back = places.subview(parts, parts)};
   counts.scan_from(0, context);
+  clear(places, context);
   const unsigned blocks = context.gpu().multiprocessors;
   launch(scatter_sectors<AnyPass>, {blocks, block_threads, sizeof(Stage)}, context, pass, taken);
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "block/early_start.cuh"
 #include "cluster_group/sectors.hpp"
 #include "clusters/device_output.hpp"
 #include "clusters/partition.hpp"
@@ -19,12 +20,15 @@ using clusters::Word;
 using clusters::Words;
 
 __global__ void rank_items(Partition job, Words<Device> ranks) {
+  block::let_next_kernel_start();
+  block::wait_for_earlier_kernels();
   const std::int64_t i = thread_item();
   const unsigned lanes = __ballot_sync(block::all_lanes, i < ranks.size());
   if (i < ranks.size()) ranks[i] = clusters::take_place(job.offsets.data(), job.keys[i], lanes);
 }
 
 __global__ void place_items(Partition job, Words<Device> ranks) {
+  block::wait_for_earlier_kernels();
   const std::int64_t i = thread_item();
   if (i < ranks.size()) job.payloads_out[job.offsets[job.keys[i]] + ranks[i]] = i;
 }
@@ -32,9 +36,10 @@ __global__ void place_items(Partition job, Words<Device> ranks) {
 void one_by_one(const Partition& job, const Context<Device>& context) {
   const Words<Device> ranks = context.scratch<Word>(job.keys.size());
   const clusters::Counters counts(job.offsets, context);
-  launch(rank_items, thread_per_item(ranks.size()), context, job, ranks);
+  const Grid grid = block::starting_early(thread_per_item(ranks.size()), context);
+  launch(rank_items, grid, context, job, ranks);
   counts.scan_from(0, context);
-  launch(place_items, thread_per_item(ranks.size()), context, job, ranks);
+  launch(place_items, grid, context, job, ranks);
 }
 
 /// At these sizes the two methods are equally fast on an H100.

@@ -16,6 +16,10 @@ using clusters::Word;
 inline constexpr int bin_threads = 1024;
 inline constexpr Word no_key = 1U << 31;
 
+/// A long batch keeps enough loads in flight for a long run. A short one is finished sooner.
+inline constexpr int long_rows = 8;
+inline constexpr int short_rows = 4;
+
 /// A block of `bin_threads` for each of `blocks`, with shared memory for the bins.
 template <class AnyBins>
 Grid grid_for(dim3 blocks, BinLayout layout) {
@@ -26,7 +30,7 @@ Grid grid_for(dim3 blocks, BinLayout layout) {
 
 /// How many blocks should share the items, if each of `slices` needs as many.
 inline unsigned shares_for(std::int64_t n, unsigned slices, const Context<Device>& context) {
-  constexpr std::int64_t least_items_per_block = 2048;
+  constexpr std::int64_t least_items_per_block = short_rows * bin_threads;
   return std::max(
       1U, std::min(context.gpu().multiprocessors / slices, blocks_for(n, least_items_per_block)));
 }
@@ -39,8 +43,9 @@ __device__ inline Range share_of(std::int64_t n, int share, int shares) {
 }
 
 /// A thread's items among the first `block_items` of a range. Past its end they have `no_key`.
+template <int Rows>
 struct Batch {
-  static constexpr int rows = 8;
+  static constexpr int rows = Rows;
   static constexpr int block_items = rows * bin_threads;
 
   Word keys[rows];
@@ -65,19 +70,30 @@ struct Batch {
   }
 };
 
+/// Which of a range's batches a block takes, if `blocks` take them in turns.
+struct Turn {
+  unsigned own = 0;
+  unsigned blocks = 1;
+};
+
 /// Clears the bins, and adds those items of `range` that have one. Bin 0 is for `first_cluster`.
 /// The whole block calls it, and it ends with a barrier.
-template <class AnyBins>
+template <int Rows = long_rows, class AnyBins>
 __device__ void fill_bins(AnyBins& bins, const Items<Device>& items, Range range,
-                          Word first_cluster) {
-  Batch next(items, range);
+                          Word first_cluster, Turn turn = {}) {
+  const auto skip = [&](unsigned batches) {
+    const unsigned skipped = batches * Batch<Rows>::block_items;
+    range = {range.first + skipped, range.count - skipped};
+  };
+  skip(turn.own);
+  Batch<Rows> next(items, range);
   bins.clear();
   __syncthreads();
   while (range.count > 0) {
     // The next loads are in flight while this batch is added.
-    Batch batch = next;
-    range = {range.first + Batch::block_items, range.count - Batch::block_items};
-    next = Batch(items, range);
+    Batch<Rows> batch = next;
+    skip(turn.blocks);
+    next = Batch<Rows>(items, range);
 #pragma unroll
     for (Word& key : batch.keys) key -= first_cluster;
     bins.add(batch.keys, batch.values);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -31,9 +32,11 @@ struct BinLayout {
     return has(bin) ? static_cast<int>((bin << replica_bits) + replica) : slots() + block::lane();
   }
 
-  /// The slots of `bin`, one for each turn. Neighbouring bins start in different banks.
-  __device__ int slot_in_turn(int bin, int turn) const {
-    return (bin << replica_bits) + ((bin + turn) & (replicas() - 1));
+  /// The slots of `bin`, one for each turn. Any 32 neighbouring bins are in 32 different banks.
+  WARPGAUGE_HOST_DEVICE constexpr int slot_in_turn(int bin, int turn) const {
+    const int first = bin << replica_bits;
+    const int rotation = replicas() < block::warp_size ? first / block::warp_size : bin;
+    return first + ((rotation + turn) & (replicas() - 1));
   }
 };
 
@@ -49,14 +52,16 @@ std::int64_t most_slots(const Context<Device>& context) {
   return context.gpu().shared_memory_per_block / AnyBins::bytes_per_slot - spares;
 }
 
-/// As many replicas as fit, unless clearing and flushing them would cost as much as the items.
+/// As many replicas as fit and pay. Twice as many double the time to clear and flush them, and
+/// halve the time that a hot cluster's items queue. A square root balances the two.
 template <class AnyBins>
 BinLayout layout_for(std::int64_t bins, std::int64_t items_per_block,
                      const Context<Device>& context) {
   constexpr std::int64_t least_items_per_replica = 512;  // One thread flushes a bin's replicas.
+  const auto balanced = static_cast<std::int64_t>(std::sqrt(items_per_block / bins));
   const std::int64_t replicas =
       std::min({std::int64_t{AnyBins::most_replicas}, most_slots<AnyBins>(context) / bins,
-                items_per_block / std::max(bins, least_items_per_replica)});
+                items_per_block / least_items_per_replica, balanced});
   return {static_cast<int>(bins), floor_log2(std::max<std::int64_t>(replicas, 1))};
 }
 

@@ -166,10 +166,9 @@ class Bins {
     sums_.add(slots, addends);
   }
 
-  /// Adds each bin that is not empty to the totals of cluster `cluster_of(bin)`. The whole block
-  /// calls it.
-  template <class ClusterOf>
-  __device__ void flush(const ClusterOf& cluster_of) {
+  /// Calls `visit(bin, count, sum)` for each bin. The whole block calls it.
+  template <class Visit>
+  __device__ void for_each_bin(const Visit& visit) {
     sums_.finish();
     __syncthreads();
     for (int bin = threadIdx.x; bin < layout_.bins; bin += blockDim.x) {
@@ -180,8 +179,17 @@ class Bins {
         count += counts_[slot];
         sum += sums_[slot];
       }
-      if (count != 0) totals_.add(cluster_of(bin), count, sum);
+      visit(bin, count, sum);
     }
+  }
+
+  /// Adds each bin that is not empty to the totals of cluster `cluster_of(bin)`. The whole block
+  /// calls it.
+  template <class ClusterOf>
+  __device__ void flush(const ClusterOf& cluster_of) {
+    for_each_bin([&](int bin, std::uint32_t count, Sum sum) {
+      if (count != 0) totals_.add(cluster_of(bin), count, sum);
+    });
   }
 
   __device__ void flush() {

@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(bin_threads) add_long_parts(ExactParts parts) 
 __device__ void add_short_part(const ExactBins& bins, const Items<Device>& items, Range part,
                                Word first_cluster) {
   __syncthreads();
-  if (part.count >= Batch::block_items) {
+  if (part.count >= Batch<long_rows>::block_items) {
     fill_bins(bins, items, part, first_cluster);
     return;
   }

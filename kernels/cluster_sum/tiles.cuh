@@ -43,31 +43,67 @@ struct Tiles {
   clusters::Words<Device> work;    // that of each segment, and once scanned, that of all before it
 };
 
-/// Sorts `size` items by part into shared memory, and leaves each cursor at the end of its items.
-/// A part has 2^replica_bits cursors, so that a warp's atomics do not queue at one.
+/// A thread's items of a tile of `size` items. Thread t holds items t, t + 512, and so on.
 template <bool Full>
-__device__ void sort_tile(const Word* all_keys, const Word* all_values, int size, int shift,
-                          int replica_bits, Word* cursors, std::uint16_t* sorted_bins,
-                          Word* sorted_values) {
-  __shared__ Word warp_totals[Tiles::threads / block::warp_size];
-  const auto item = [](int row) { return row * Tiles::threads + static_cast<int>(threadIdx.x); };
-  const auto exists = [&](int row) { return Full || item(row) < size; };
+struct TileItems {
   Word keys[Tiles::rows];
   Word values[Tiles::rows];
-#pragma unroll
-  for (int row = 0; row < Tiles::rows; ++row) keys[row] = exists(row) ? all_keys[item(row)] : 0;
-#pragma unroll
-  for (int row = 0; row < Tiles::rows; ++row) values[row] = exists(row) ? all_values[item(row)] : 0;
-  cursors[threadIdx.x] = 0;
-  __syncthreads();
+  int size;
 
+  __device__ TileItems(const Word* all_keys, const Word* all_values, int tile_size)
+      : size(tile_size) {
+#pragma unroll
+    for (int row = 0; row < Tiles::rows; ++row) keys[row] = has(row) ? all_keys[item(row)] : 0;
+#pragma unroll
+    for (int row = 0; row < Tiles::rows; ++row) values[row] = has(row) ? all_values[item(row)] : 0;
+  }
+
+  __device__ static int item(int row) {
+    return row * Tiles::threads + static_cast<int>(threadIdx.x);
+  }
+  __device__ bool has(int row) const { return Full || item(row) < size; }
+};
+
+/// If all of a tile's keys lie from `lowest` to `highest`, as sorted ones do, and bins for those
+/// fit its shared memory, this adds the items to the totals and returns true.
+template <class Sum>
+__device__ bool add_narrow_tile(const TileItems<true>& own, Word lowest, Word highest, void* memory,
+                                Totals<Sum> totals) {
+  constexpr Word most_slots = Tiles::bytes / Bins<Sum>::bytes_per_slot - block::warp_size;
+  if (highest - lowest >= most_slots) return false;
+  bool inside = true;
+#pragma unroll
+  for (const Word key : own.keys) inside &= key - lowest <= highest - lowest;
+  if (!__syncthreads_and(inside)) return false;
+
+  const auto span = static_cast<int>(highest - lowest + 1);
+  const int replicas = min(most_slots / span, block::warp_size);
+  Bins<Sum> bins(static_cast<double*>(memory), {.bins = span, .replica_bits = 31 - __clz(replicas)},
+                 totals.from(lowest));
+  bins.clear();
+  __syncthreads();
+#pragma unroll
+  for (int row = 0; row < Tiles::rows; row += 2) {
+    bins.add({own.keys[row] - lowest, own.keys[row + 1] - lowest},
+             {own.values[row], own.values[row + 1]});
+  }
+  bins.flush();
+  return true;
+}
+
+/// Sorts the items by part into shared memory, and leaves each cursor at the end of its items. A
+/// part has 2^replica_bits cursors, so that a warp's atomics do not queue at one.
+template <bool Full>
+__device__ void sort_tile(const TileItems<Full>& own, int shift, int replica_bits, Word* cursors,
+                          std::uint16_t* sorted_bins, Word* sorted_values) {
+  __shared__ Word warp_totals[Tiles::threads / block::warp_size];
   Word* replica = cursors + (threadIdx.x & ((1U << replica_bits) - 1));
   const auto advance = [&](Word key) {
     return atomicAdd(&replica[key >> shift << replica_bits], 1);
   };
 #pragma unroll
   for (int row = 0; row < Tiles::rows; ++row) {
-    if (exists(row)) advance(keys[row]);
+    if (own.has(row)) advance(own.keys[row]);
   }
   __syncthreads();
   cursors[threadIdx.x] = block::scan_threads(cursors[threadIdx.x], warp_totals).before;
@@ -76,9 +112,9 @@ __device__ void sort_tile(const Word* all_keys, const Word* all_values, int size
   // The last tile's padding stays where it is, after all the segments.
 #pragma unroll
   for (int row = 0; row < Tiles::rows; ++row) {
-    const Word place = exists(row) ? advance(keys[row]) : item(row);
-    sorted_bins[place] = static_cast<std::uint16_t>(keys[row] & ((1U << shift) - 1));
-    sorted_values[place] = values[row];
+    const Word place = own.has(row) ? advance(own.keys[row]) : own.item(row);
+    sorted_bins[place] = static_cast<std::uint16_t>(own.keys[row] & ((1U << shift) - 1));
+    sorted_values[place] = own.values[row];
   }
   __syncthreads();
 }
@@ -94,20 +130,26 @@ __device__ void copy_tile(T* to, const T* from) {
   }
 }
 
-static __global__ void __launch_bounds__(Tiles::threads, 2)
-    sort_tiles(Items<Device> items, Tiles tiles, int replica_bits) {
+template <class Sum>
+__global__ void __launch_bounds__(Tiles::threads, 2)
+    sort_tiles(Items<Device> items, Tiles tiles, int replica_bits, Totals<Sum> totals) {
   extern __shared__ uint4 sorted[];
   __shared__ Word cursors[Tiles::threads];
   auto* values = reinterpret_cast<Word*>(sorted);
   auto* bins = reinterpret_cast<std::uint16_t*>(values + Tiles::capacity);
   const std::int64_t first = std::int64_t{blockIdx.x} * Tiles::capacity;
   const auto size = static_cast<int>(min(items.size() - first, std::int64_t{Tiles::capacity}));
+  const Word* keys = &items.keys[first];
+  cursors[threadIdx.x] = 0;
+  __syncthreads();
+  bool added = false;  // Then the tile's segments stay empty.
   if (size == Tiles::capacity) {
-    sort_tile<true>(&items.keys[first], &items.values[first], size, tiles.shift, replica_bits,
-                    cursors, bins, values);
+    const TileItems<true> own(keys, &items.values[first], size);
+    added = add_narrow_tile(own, keys[0], keys[size - 1], sorted, totals);
+    if (!added) sort_tile(own, tiles.shift, replica_bits, cursors, bins, values);
   } else {
-    sort_tile<false>(&items.keys[first], &items.values[first], size, tiles.shift, replica_bits,
-                     cursors, bins, values);
+    const TileItems<false> own(keys, &items.values[first], size);
+    sort_tile(own, tiles.shift, replica_bits, cursors, bins, values);
   }
 
   if (const int part = static_cast<int>(threadIdx.x); part < tiles.parts) {
@@ -118,6 +160,7 @@ static __global__ void __launch_bounds__(Tiles::threads, 2)
     // Even an empty segment takes some time.
     tiles.work[segment] = (end - start) / Tiles::items_per_lane + 2;
   }
+  if (added) return;
   copy_tile(&tiles.values[first], values);
   copy_tile(&tiles.bins[first], bins);
 }
@@ -236,8 +279,8 @@ void in_tiles(Items<Device> items, Totals<Sum> totals, int shift, Context<Device
   const clusters::Counters work(tiles.work, context);
   const int replica_bits =
       floor_log2(std::min<std::int64_t>(Tiles::threads / parts, block::warp_size));
-  launch(sort_tiles, {static_cast<unsigned>(count), Tiles::threads, Tiles::bytes}, context, items,
-         tiles, replica_bits);
+  launch(sort_tiles<Sum>, {static_cast<unsigned>(count), Tiles::threads, Tiles::bytes}, context,
+         items, tiles, replica_bits, totals);
   work.scan_from(0, context);
   const BinLayout layout{.bins = 1 << shift, .replica_bits = 0};
   launch(sum_segments<Sum>, grid_for<Bins<Sum>>(context.gpu().multiprocessors, layout), context,

@@ -40,6 +40,11 @@ struct Totals {
     return {counts.subview(cluster, size), sums.subview(cluster, size)};
   }
 
+  __device__ void set(std::int64_t cluster, std::uint32_t count, Sum sum) const {
+    counts[cluster] = count;
+    sums[cluster] = sum;
+  }
+
   __device__ void add(std::int64_t cluster, std::uint32_t count, Sum sum) const {
     atomicAdd(&counts[cluster], count);
     if constexpr (std::is_integral_v<Sum>) {
@@ -66,9 +71,7 @@ void with_type(const Io<Space>& io, const Params& params, const Body& body) {
 template <class Sum>
 __global__ void clear_totals(Totals<Sum> totals) {
   const std::int64_t cluster = thread_item();
-  if (cluster >= totals.counts.size()) return;
-  totals.counts[cluster] = 0;
-  totals.sums[cluster] = 0;
+  if (cluster < totals.counts.size()) totals.set(cluster, 0, 0);
 }
 
 /// Like `with_type`, for a body that adds to totals which start at zero, in the GPU's own memory.

@@ -15,15 +15,30 @@
 namespace warpgauge::cluster_sum {
 namespace {
 
+/// For so few items that the time is all latency. Each block reads all of them, and writes the
+/// totals of its own slice of the clusters. So nothing must be cleared, and one launch does it all.
+template <class Sum>
+__global__ void __launch_bounds__(bin_threads)
+    sum_few(Items<Device> items, Totals<Sum> totals, BinLayout layout) {
+  extern __shared__ double memory[];
+  const Word first_cluster = blockIdx.x * layout.bins;
+  Bins<Sum> bins(memory, layout, totals);
+  fill_bins<short_rows>(bins, items, {0, items.size()}, first_cluster);
+  bins.for_each_bin([&](int bin, Word count, Sum sum) {
+    if (first_cluster + bin < totals.counts.size()) totals.set(first_cluster + bin, count, sum);
+  });
+}
+
 /// For clusters that fit the bins, or do so in a few slices. The blocks of all slices read the
-/// same items at about the same time, so that only the first goes past the L2 cache.
-template <class AnyBins>
+/// same items at about the same time, so that only the first goes past the L2 cache. They take
+/// the batches in turns, so that sorted keys give all blocks the same work.
+template <class AnyBins, int Rows>
 __global__ void __launch_bounds__(bin_threads)
     sum_slices(Items<Device> items, Totals<typename AnyBins::Sum> totals, BinLayout layout) {
   extern __shared__ double memory[];
   const Word first_cluster = blockIdx.x * layout.bins;
   AnyBins bins(memory, layout, totals.from(first_cluster));
-  fill_bins(bins, items, share_of(items.size(), blockIdx.y, gridDim.y), first_cluster);
+  fill_bins<Rows>(bins, items, {0, items.size()}, first_cluster, {blockIdx.y, gridDim.y});
   bins.flush();
 }
 
@@ -82,9 +97,31 @@ __global__ void __launch_bounds__(cached_threads)
   bins.flush([&](int bin) { return owners[bin]; });
 }
 
+/// From mapped memory, each block would fetch the items over PCIe again.
+bool suits_one_launch(const Io<Device>& io) {
+  return io.clusters.size() <= 1 << 14 && io.counts.size() <= 1 << 15 &&
+         !clusters::is_on_host(io.clusters);
+}
+
+template <class Sum>
+void in_one_launch(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
+  constexpr std::int64_t most_blocks = 32;
+  constexpr std::int64_t least_bins = 64;
+  const std::int64_t k = totals.counts.size();
+  const std::int64_t bins = std::max(std::min(k, least_bins), ceil_div(k, most_blocks));
+  const unsigned blocks = blocks_for(k, bins);
+  const BinLayout layout = layout_for<Bins<Sum>>(bins, items.size(), context);
+  launch(sum_few<Sum>, grid_for<Bins<Sum>>(blocks, layout), context, items, totals, layout);
+}
+
 template <class AnyBins>
 unsigned slices_for(std::int64_t k, const Context<Device>& context) {
   return blocks_for(k, most_slots<AnyBins>(context));
+}
+
+template <class AnyBins>
+auto* slices_kernel(std::int64_t n) {
+  return n < 1 << 24 ? sum_slices<AnyBins, short_rows> : sum_slices<AnyBins, long_rows>;
 }
 
 template <class AnyBins>
@@ -94,10 +131,10 @@ void in_slices(Items<Device> items, Totals<typename AnyBins::Sum> totals,
   const unsigned shares = shares_for(items.size(), slices, context);
   const BinLayout layout =
       layout_for<AnyBins>(ceil_div(totals.counts.size(), slices), items.size() / shares, context);
-  auto* kernel = sum_slices<AnyBins>;
+  auto* kernel = slices_kernel<AnyBins>(items.size());
   if constexpr (std::is_same_v<AnyBins, Bins<double>>) {
     // With four replicas, guarding against crowds already costs more than it saves.
-    if (layout.replicas() >= 4) kernel = sum_slices<Bins<double, Crowding::low>>;
+    if (layout.replicas() >= 4) kernel = slices_kernel<Bins<double, Crowding::low>>(items.size());
   }
   launch(kernel, grid_for<AnyBins>({slices, shares}, layout), context, items, totals, layout);
 }
@@ -127,9 +164,10 @@ void through_cache(Items<Device> items, Totals<Sum> totals, Context<Device>& con
   launch(sum_cached<Sum>, {blocks, cached_threads}, context, items, totals);
 }
 
-/// Chooses a kernel. The limits are the sizes at which two of them are equally fast on an H100.
+/// Chooses a kernel that adds to the totals. The limits are the sizes at which two of them are
+/// equally fast on an H100.
 template <class Sum>
-void sum(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
+void add_up(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
   constexpr std::int64_t least_items_for_parts = 3 << 19;
   constexpr std::int64_t most_clusters_per_item = 16;
   // More slices would still suit uniform keys, but with a hot cluster one slice does all the work.
@@ -162,8 +200,13 @@ void sum(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
 }  // namespace
 
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
-  accumulate(io, params, context,
-             [&](Items<Device> items, auto totals) { sum(items, totals, context); });
+  if (suits_one_launch(io)) {
+    with_type(io, params,
+              [&](Items<Device> items, auto totals) { in_one_launch(items, totals, context); });
+  } else {
+    accumulate(io, params, context,
+               [&](Items<Device> items, auto totals) { add_up(items, totals, context); });
+  }
 }
 
 }  // namespace warpgauge::cluster_sum

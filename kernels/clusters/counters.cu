@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "block/early_start.cuh"
 #include "block/look_back.cuh"
 #include "block/scan.cuh"
 #include "clusters/partition.hpp"
@@ -9,10 +10,12 @@ namespace warpgauge::clusters {
 namespace {
 
 using block::warp_size;
+using Slot = block::LookBack::Slot;
 
 constexpr int threads = 512;
 constexpr int rows = 8;  // a row is one counter in each lane of a warp
 constexpr int tile_size = threads * rows;
+constexpr int slot_words = sizeof(Slot) / sizeof(Word);
 
 /// This thread's counter in the first row. A warp's rows follow each other in memory.
 __device__ std::int64_t first_counter(std::int64_t tile) {
@@ -20,7 +23,8 @@ __device__ std::int64_t first_counter(std::int64_t tile) {
 }
 
 __global__ void __launch_bounds__(threads)
-    clear_tiles(Words<Device> counts, View<std::uint64_t, Device> scan_state) {
+    clear_tiles(Words<Device> counts, Words<Device> scan_state) {
+  block::let_next_kernel_start();
 #pragma unroll
   for (int row = 0; row < rows; ++row) {
     const std::int64_t i = first_counter(blockIdx.x) + row * warp_size;
@@ -34,6 +38,8 @@ __global__ void __launch_bounds__(threads)
   __shared__ Word warp_totals[threads / warp_size];
   __shared__ unsigned tile;
   __shared__ Word before_tile;
+  block::let_next_kernel_start();
+  block::wait_for_earlier_kernels();
   const bool single_tile = gridDim.x == 1;
   if (threadIdx.x == 0) {
     tile = single_tile ? 0 : atomicAdd(next_tile, 1);
@@ -71,18 +77,19 @@ __global__ void __launch_bounds__(threads)
 
 }  // namespace
 
-// The state is the counter that hands out the tiles, and then a word for each tile.
+// The state is the counter that hands out the tiles, and then a slot for each tile.
 Counters::Counters(Words<Device> counts, const Context<Device>& context)
     : counts_(counts),
-      scan_state_(context.scratch<std::uint64_t>(1 + ceil_div(counts.size(), tile_size))) {
+      scan_state_(context.scratch<Word>(slot_words * (1 + ceil_div(counts.size(), tile_size)))) {
   launch(clear_tiles, {blocks_for(counts.size(), tile_size), threads}, context, counts,
          scan_state_);
 }
 
 void Counters::scan_from(std::int64_t first, const Context<Device>& context) const {
   const Words<Device> counts = counts_.subview(first, counts_.size() - first);
-  launch(scan_tiles, {blocks_for(counts.size(), tile_size), threads}, context, counts,
-         reinterpret_cast<unsigned*>(scan_state_.data()), block::LookBack(&scan_state_[1]));
+  const Grid grid{blocks_for(counts.size(), tile_size), threads};
+  launch(scan_tiles, block::starting_early(grid, context), context, counts, scan_state_.data(),
+         block::LookBack(reinterpret_cast<Slot*>(&scan_state_[slot_words])));
 }
 
 }  // namespace warpgauge::clusters

@@ -6,13 +6,19 @@
 
 namespace warpgauge::clusters {
 
+template <class T>
+bool is_on_host(View<T, Device> view) {
+  return !view.empty() && memory_type(view.data()) == cudaMemoryTypeHost;
+}
+
 /// An output that takes atomics or scattered writes. In mapped host memory each would be a trip of
 /// its own over PCIe, so in that case `view` is scratch memory, which `deliver` copies out.
 template <class T>
 class DeviceOutput {
  public:
   DeviceOutput(View<T, Device> output, const Context<Device>& context)
-      : output_(output), working_(on_host(output) ? context.scratch<T>(output.size()) : output) {}
+      : output_(output),
+        working_(is_on_host(output) ? context.scratch<T>(output.size()) : output) {}
 
   View<T, Device> view() const { return working_; }
 
@@ -25,13 +31,6 @@ class DeviceOutput {
   }
 
  private:
-  static bool on_host(View<T, Device> view) {
-    if (view.empty()) return false;
-    cudaPointerAttributes attributes{};
-    check(cudaPointerGetAttributes(&attributes, view.data()), "asking where an output lives");
-    return attributes.type == cudaMemoryTypeHost;
-  }
-
   View<T, Device> output_;
   View<T, Device> working_;
 };

@@ -6,10 +6,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "block/early_start.cuh"
+#include "block/prefetch.cuh"
 #include "block/scan.cuh"
 #include "clusters/partition.hpp"
 #include "clusters/pass.cuh"
-#include "clusters/prefetch.cuh"
 #include "warpgauge/kernels/launch.cuh"
 
 namespace warpgauge::clusters {
@@ -32,6 +33,7 @@ constexpr int launch_bound = std::is_same_v<AnyTile, FewPartsTile> ? 1024 : AnyT
 template <class AnyTile>
 __global__ void __launch_bounds__(AnyTile::threads) count_parts(Pass pass) {
   __shared__ Word counts[counters + 1];
+  block::let_next_kernel_start();
   const AnyTile tile(pass.keys.size(), blockIdx.x);
   Word keys[AnyTile::rows];
   tile.load(pass.keys, keys);
@@ -44,6 +46,7 @@ __global__ void __launch_bounds__(AnyTile::threads) count_parts(Pass pass) {
   for (const Word key : keys) atomicAdd(&counts[window.bin(key)], 1);
   __syncthreads();
 
+  block::wait_for_earlier_kernels();
   for (int bin = threadIdx.x; bin < counters; bin += AnyTile::threads) {
     if (counts[bin] != 0) atomicAdd(&pass.cursors()[window.first_part + bin], counts[bin]);
   }
@@ -145,6 +148,7 @@ __global__ void __launch_bounds__(launch_bound<AnyTile>)
   const Word staged_items = assign_slots(tables);
 
   // Reserve a run of the output for each bin. The next step hides these atomics' latency.
+  block::wait_for_earlier_kernels();
   Word first_slots[counters_per_thread] = {};
   Word first_places[counters_per_thread] = {};
 #pragma unroll
@@ -158,7 +162,7 @@ __global__ void __launch_bounds__(launch_bound<AnyTile>)
 
   // Start to fetch the keys of a block that is about to run.
   if (std::is_same_v<AnyTile, FewPartsTile> && threadIdx.x == 0 && tile.first >= lookahead) {
-    prefetch(&pass.keys[tile.first - lookahead], tile.size);
+    block::prefetch(&pass.keys[tile.first - lookahead], tile.size);
   }
 
   // Put each item in its slot in shared memory.
@@ -210,16 +214,17 @@ bool suits(const Pass& pass, const Context<Device>& context) {
 }
 
 template <class AnyTile>
-Grid grid_for(const Pass& pass, std::size_t bytes_per_item = 0) {
-  return {blocks_for(pass.keys.size(), AnyTile::capacity), AnyTile::threads,
-          bytes_per_item * AnyTile::capacity};
+Grid grid_for(const Pass& pass, std::size_t bytes_per_item, const Context<Device>& context) {
+  const unsigned blocks = blocks_for(pass.keys.size(), AnyTile::capacity);
+  return block::starting_early({blocks, AnyTile::threads, bytes_per_item * AnyTile::capacity},
+                               context);
 }
 
 void count(const Pass& pass, const Context<Device>& context) {
   if (suits<CountedTile>(pass, context)) {
-    launch(count_parts<CountedTile>, grid_for<CountedTile>(pass), context, pass);
+    launch(count_parts<CountedTile>, grid_for<CountedTile>(pass, 0, context), context, pass);
   } else {
-    launch(count_parts<ShortTile>, grid_for<ShortTile>(pass), context, pass);
+    launch(count_parts<ShortTile>, grid_for<ShortTile>(pass, 0, context), context, pass);
   }
 }
 
@@ -232,11 +237,11 @@ void scatter(const Pass& pass, const Context<Device>& context) {
   // This is half of the items that the running blocks of FewPartsTile hold.
   const int lookahead = context.gpu().multiprocessors * FewPartsTile::capacity;
   if (suits<LongTile>(pass, context) && long_bytes <= context.gpu().shared_memory_per_block) {
-    launch(scatter_parts<Staged, LongTile>, grid_for<LongTile>(pass, sizeof(Staged)), context, pass,
-           replica_bits, lookahead);
+    launch(scatter_parts<Staged, LongTile>, grid_for<LongTile>(pass, sizeof(Staged), context),
+           context, pass, replica_bits, lookahead);
   } else {
-    launch(scatter_parts<Staged, ShortTile>, grid_for<ShortTile>(pass, sizeof(Staged)), context,
-           pass, replica_bits, lookahead);
+    launch(scatter_parts<Staged, ShortTile>, grid_for<ShortTile>(pass, sizeof(Staged), context),
+           context, pass, replica_bits, lookahead);
   }
 }
 

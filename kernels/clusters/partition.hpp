@@ -40,7 +40,7 @@ class Counters {
 
  private:
   Words<Device> counts_;
-  View<std::uint64_t, Device> scan_state_;
+  Words<Device> scan_state_;
 };
 
 }  // namespace warpgauge::clusters

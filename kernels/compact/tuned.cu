@@ -4,13 +4,17 @@
 // would idle while it waited. So each block takes one tile after another and holds two at a time:
 // the newer in registers, and the older packed in shared memory. It publishes a tile's count at
 // once, but asks for the earlier tiles' counts only after loading its next tile, when they are in.
+//
+// That does not repay its start on a small input, which takes two_passes.cuh.
 
 #include <algorithm>
 #include <cstdint>
 
 #include "block/look_back.cuh"
+#include "block/prefetch.cuh"
 #include "block/scan.cuh"
 #include "compact/predicate.cuh"
+#include "compact/two_passes.cuh"
 #include "warpgauge/kernels/compact.hpp"
 #include "warpgauge/kernels/launch.cuh"
 
@@ -44,7 +48,7 @@ struct Tiles {
   int* next_tile;  // This counter hands the tiles out in order, as the look-back needs.
   block::LookBack look_back;
 
-  __device__ int take(int last) const { return count == 1 ? last + 1 : atomicAdd(next_tile, 1); }
+  __device__ int take() const { return atomicAdd(next_tile, 1); }
 };
 
 /// Where this thread's first quad lies within a tile.
@@ -149,9 +153,9 @@ __device__ void store(const PackedTile& packed, int tile, int kept, const Tiles&
 #pragma unroll 4
   for (int slot = static_cast<int>(threadIdx.x) - lead_in; slot < kept; slot += threads) {
     if (slot < 0) continue;
-    x[slot] = packed.x[slot];
-    y[slot] = packed.y[slot];
-    z[slot] = packed.z[slot];
+    __stcs(x + slot, packed.x[slot]);
+    __stcs(y + slot, packed.y[slot]);
+    __stcs(z + slot, packed.z[slot]);
   }
   if (tile == tiles.count - 1 && threadIdx.x == 0) io.count[0] = offset + kept;
 }
@@ -163,7 +167,7 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   __shared__ int taken_tile;
   const bool is_leader = threadIdx.x == 0;
 
-  if (is_leader) taken_tile = tiles.take(no_tile);
+  if (is_leader) taken_tile = tiles.take();
   __syncthreads();
   int older = no_tile;
   int older_kept = 0;
@@ -171,9 +175,15 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
     ThreadPoints held;
     load(io, tile, tiles.aligned, held);
     const unsigned staying = select(held, threshold, points_in(tile, io));
-    const int next = is_leader ? tiles.take(tile) : 0;
+    const int next = is_leader ? tiles.take() : 0;
     const auto [place, kept] = block::scan_warps(block::warp_sum(__popc(staying)), warp_totals);
-    if (is_leader) tiles.look_back.publish(tile, kept);
+    if (is_leader) {
+      tiles.look_back.publish(tile, kept);
+      // This keeps memory busy during the store. Fetching y and z as well is slower.
+      if (next < tiles.count) {
+        block::prefetch(&io.x[std::int64_t{next} * tile_size], points_in(next, io));
+      }
+    }
 
     if (older != no_tile) {
       store(*packed, older, older_kept, tiles, io);
@@ -196,14 +206,17 @@ bool allows_quads(View<const float, Device> axis) {
 
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
   if (io.x.empty()) return clear(io.count, context);
+  constexpr std::int64_t most_for_two_passes = 1 << 19;
+  if (io.x.size() <= most_for_two_passes) return two_passes::run(io, params.threshold, context);
+
   const int count = static_cast<int>(blocks_for(io.x.size(), tile_size));
-  // These are the look-back's words and then the tile counter. A single tile reads none of them.
-  const auto words = context.scratch<block::LookBack::Word>(count + 1);
-  if (count > 1) clear(words, context);
+  // These are the look-back's slots and then the tile counter.
+  const auto slots = context.scratch<block::LookBack::Slot>(count + 1);
+  clear(slots, context);
   const Tiles tiles{.count = count,
                     .aligned = allows_quads(io.x) && allows_quads(io.y) && allows_quads(io.z),
-                    .next_tile = reinterpret_cast<int*>(&words[count]),
-                    .look_back = block::LookBack(words.data())};
+                    .next_tile = reinterpret_cast<int*>(&slots[count]),
+                    .look_back = block::LookBack(slots.data())};
   const int resident = resident_blocks(compact_tiles, threads, sizeof(PackedTile), context);
   launch(compact_tiles,
          {static_cast<unsigned>(std::min(count, resident)), threads, sizeof(PackedTile)}, context,

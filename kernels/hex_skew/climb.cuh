@@ -32,6 +32,8 @@ struct ClimbShape {
   static constexpr int tallest = Kind == Metric::axes ? 10 : 48;
   /// A thread for each cell is faster if under this share of the threads' rows would have cells.
   static constexpr double least_fill = Kind == Metric::axes ? 0.66 : 0.5;
+  /// It is also faster on fewer cells than this, where a climb would leave most of the GPU idle.
+  static constexpr int least_cells = Kind == Metric::axes ? 0 : 3 << 16;
 };
 
 /// How the grid is shared out. Rows are grouped in bands, and the bands' columns are numbered in

@@ -37,7 +37,11 @@ __global__ void __launch_bounds__(threads, resident_threads<Kind> / threads)
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
   with_mesh(io, params, [&]<class Mesh, Metric Kind>(const Mesh& mesh, MetricConstant<Kind>) {
     if constexpr (std::is_same_v<Mesh, GridMesh>) {
-      if (is_wide_enough_to_climb<Kind>(mesh)) return climb_grid<Kind>(mesh, io.skewness, context);
+      const bool is_large = io.skewness.size() >= ClimbShape<Kind>::least_cells;
+      const bool is_asked_for = context.tunable("layers", 0) != 0;
+      if ((is_large || is_asked_for) && is_wide_enough_to_climb<Kind>(mesh)) {
+        return climb_grid<Kind>(mesh, io.skewness, context);
+      }
     }
     launch(measure_each_cell<Kind, Mesh>, thread_per_item(io.skewness.size(), threads), context,
            mesh, io.skewness);

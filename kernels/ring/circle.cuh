@@ -23,8 +23,8 @@ class Circle {
   using Turns = std::uint32_t;  // in units of 2^-32 of a turn
 
   explicit Circle(const Ring::Params& params)
-      : phase_(to_turns(params.phase)),
-        step_(std::numeric_limits<std::uint64_t>::max() / std::max<std::int64_t>(params.n, 1)),
+      : step_(std::numeric_limits<std::uint64_t>::max() / std::max<std::int64_t>(params.n, 1)),
+        phase_(to_turns(params.phase)),
         radius_(params.radius),
         spacing_(params.spacing) {
     if (params.n > Ring::most_points) {
@@ -34,8 +34,11 @@ class Circle {
 
   WARPGAUGE_HOST_DEVICE Point operator()(std::int64_t i) const { return point_at(angle_of(i)); }
 
-  WARPGAUGE_HOST_DEVICE Turns angle_of(std::int64_t i) const {
-    return phase_ + (spacing_ == Ring::Spacing::even ? even(i) : harmonic(i));
+  WARPGAUGE_HOST_DEVICE Turns angle_of(std::int64_t i) const { return angle_of(i, spacing_); }
+
+  /// For a caller that knows the spacing when it is compiled.
+  WARPGAUGE_HOST_DEVICE Turns angle_of(std::int64_t i, Ring::Spacing spacing) const {
+    return phase_ + (spacing == Ring::Spacing::even ? even(i) : harmonic(i));
   }
 
   /// Integer arithmetic splits the angle exactly into the nearest axis and a rest of at most an
@@ -72,8 +75,8 @@ class Circle {
     return i == 0 ? 0 : Turns{0} - static_cast<Turns>(0x1p32F / static_cast<float>(i + 1));
   }
 
-  Turns phase_;
   std::uint64_t step_;  // in units of 2^-64 of a turn
+  Turns phase_;
   float radius_;
   Ring::Spacing spacing_;
 };

@@ -1,9 +1,8 @@
-// A ring only writes, so what counts is how the stores reach memory. A tile is computed into shared
-// memory, and from there x and y each leave in aligned 16-byte stores, wherever each one starts.
+// A ring only writes, so what counts is how soon the stores leave. A thread takes two points: with
+// one, the blocks cannot start fast enough, and with more, a small ring waits for the arithmetic.
 
 #include <cstdint>
 
-#include "block/staged_run.cuh"
 #include "ring/circle.cuh"
 #include "warpgauge/kernels/launch.cuh"
 #include "warpgauge/kernels/ring.hpp"
@@ -12,36 +11,47 @@ namespace warpgauge::ring {
 namespace {
 
 constexpr int threads = 256;
-constexpr int tile_size = 1024;
 
-using Coordinates = block::StagedRun<float, tile_size, threads>;
+/// A thread's points are neighbours, and leave in 8-byte stores.
+template <Ring::Spacing Spacing>
+__global__ void place_pairs(float2* x, float2* y, Range points, Circle circle) {
+  const std::int64_t pair = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (2 * pair >= points.count) return;
+  const Point one = circle.point_at(circle.angle_of(points.first + 2 * pair, Spacing));
+  const Point next = circle.point_at(circle.angle_of(points.first + 2 * pair + 1, Spacing));
+  x[pair] = {one.x, next.x};
+  y[pair] = {one.y, next.y};
+}
 
-__global__ void __launch_bounds__(threads)
-    place_tiles(Io<Device> io, Circle circle, std::int64_t first) {
-  __shared__ Coordinates::Storage shared_x, shared_y;
-  const std::int64_t start = std::int64_t{blockIdx.x} * tile_size;
-  const Coordinates x(shared_x, &io.x[start]);
-  const Coordinates y(shared_y, &io.y[start]);
-
+/// A thread's points are a row apart, so that the stores are coalesced at any alignment.
+__global__ void place_rows(Io<Device> io, std::int64_t first, Circle circle) {
 #pragma unroll
-  for (int row = 0; row < tile_size / threads; ++row) {
-    const int slot = row * threads + static_cast<int>(threadIdx.x);
-    const Point point = circle(first + start + slot);
-    x[slot] = point.x;
-    y[slot] = point.y;
+  for (int row = 0; row < 2; ++row) {
+    const std::int64_t slot = (2 * std::int64_t{blockIdx.x} + row) * threads + threadIdx.x;
+    if (slot >= io.x.size()) return;
+    const Point point = circle(first + slot);
+    io.x[slot] = point.x;
+    io.y[slot] = point.y;
   }
-  __syncthreads();
+}
 
-  const int count = block::items_in_tile(io.x.size() - start, tile_size);
-  x.store(count);
-  y.store(count);
+bool is_whole_pairs(View<float, Device> axis) {
+  return axis.size() % 2 == 0 &&
+         reinterpret_cast<std::uintptr_t>(axis.data()) % sizeof(float2) == 0;
 }
 
 }  // namespace
 
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
-  launch(place_tiles, {blocks_for(io.x.size(), tile_size), threads}, context, io, Circle(params),
-         context.first());
+  const Grid grid{blocks_for(io.x.size(), 2 * threads), threads};
+  const Circle circle(params);
+  if (!is_whole_pairs(io.x) || !is_whole_pairs(io.y)) {
+    return launch(place_rows, grid, context, io, context.first(), circle);
+  }
+  auto* kernel = params.spacing == Ring::Spacing::even ? place_pairs<Ring::Spacing::even>
+                                                       : place_pairs<Ring::Spacing::harmonic>;
+  launch(kernel, grid, context, reinterpret_cast<float2*>(io.x.data()),
+         reinterpret_cast<float2*>(io.y.data()), Range{context.first(), io.x.size()}, circle);
 }
 
 }  // namespace warpgauge::ring

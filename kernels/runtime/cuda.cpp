@@ -68,6 +68,12 @@ double Event::seconds_since(const Event& start) const {
   return milliseconds * 1e-3;
 }
 
+cudaMemoryType memory_type(const void* address) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "asking what a pointer is");
+  return attributes.type;
+}
+
 void require_device_pointer(const void* pointer) {
   if (pointer == nullptr) {
     throw std::invalid_argument(

@@ -90,6 +90,13 @@ TEST_F(OnGpu, TaperedChunksAndSplitDownloadsValidate) {
   for (const core::Row& row : run.rows) EXPECT_EQ(row.chunks, 10);
 }
 
+TEST_F(OnGpu, HexSkewClimbsSmallGridsWhenItsLayersAreTuned) {
+  EXPECT_THAT(exits(0,
+                    "warpgauge verify hex-skew --variant tuned --path device --budget 0 "
+                    "--param layout=grid --tune layers=3 --largest 2^17"),
+              HasSubstr(" 0 failed"));
+}
+
 TEST_F(OnGpu, TransferAndAllocValidate) {
   EXPECT_THAT(exits(0, "warpgauge verify transfer alloc"), HasSubstr("transfer registered"));
 }

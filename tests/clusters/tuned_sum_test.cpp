@@ -73,5 +73,37 @@ TEST_P(TunedSum, LosesNoBitThatAFloat64Holds) {
   expect_exact_on_each_gpu(skewed_input<float>(n, GetParam(), draw));
 }
 
+TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
+  SKIP_WITHOUT_GPU();
+  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
+    return static_cast<std::int32_t>(random());
+  };
+  for (const int n : {1, 4097, 16'384, 16'385}) {
+    for (const int k : {1, 65, 2049, 32'768, 32'769}) {
+      SCOPED_TRACE(testing::Message() << "n=" << n << " k=" << k);
+      expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, k, draw));
+    }
+  }
+}
+
+// A tile's first and last keys suggest that it is sorted, and a stray between them refutes that.
+TEST(TunedSumOfSortedKeys, IsExactWithStraysAmongThem) {
+  SKIP_WITHOUT_GPU();
+  constexpr std::int64_t n = 1'700'003;
+  std::mt19937 random(1);
+  for (const std::int64_t k : {70'001, 300'007, 843'001}) {
+    test::SumInput<std::int32_t> integers{k};
+    test::SumInput<float> floats{k};
+    for (std::int64_t i = 0; i < n; ++i) {
+      const bool strays = random() % 20'000 == 0;
+      const std::int64_t cluster = (strays ? static_cast<std::int64_t>(random() % n) : i) * k / n;
+      integers.add(cluster, static_cast<std::int32_t>(random()));
+      floats.add(cluster, static_cast<float>(random() % (1 << 24)));
+    }
+    expect_exact_on_each_gpu(integers);
+    expect_exact_on_each_gpu(floats);
+  }
+}
+
 }  // namespace
 }  // namespace warpgauge

@@ -34,10 +34,8 @@ class ReturnedObject final : public Returned {
 /// DLPack does not tell pinned memory from the rest, and only a pinned copy is fit for a graph.
 void mark_pinned(Arrays& inputs) {
   for (Array& input : inputs) {
-    cudaPointerAttributes found{};
     if (input.memory == Memory::device || input.size() == 0) continue;
-    check(cudaPointerGetAttributes(&found, input.data), "asking where an array is");
-    if (found.type == cudaMemoryTypeHost) input.memory = Memory::pinned;
+    if (memory_type(input.data) == cudaMemoryTypeHost) input.memory = Memory::pinned;
   }
 }
 

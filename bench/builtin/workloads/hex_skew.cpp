@@ -115,8 +115,9 @@ struct HexSkewWorkload : HexSkew {
         plan.shapes.push_back(shape);
         plan.cases.push_back("n=100003 mesh=hard " + shape);
       }
-      for (const char* grid : {"n=70001 outline=sheet", "n=70001 outline=wall mesh=hard",
-                               "n=10007 outline=rod", "n=1000003"}) {
+      for (const char* grid :
+           {"n=200003 outline=sheet", "n=200003 mesh=hard", "n=70001 outline=wall mesh=hard",
+            "n=10007 outline=rod", "n=1000003"}) {
         plan.cases.push_back(fmt::format("{} layout=grid metric={}", grid, metric));
       }
     }

@@ -31,7 +31,8 @@ struct RingWorkload : Ring {
 
   static Verification verification() {
     return {.shapes = {"spacing=even", "spacing=harmonic radius=2.97 phase=-2"},
-            .cases = {"n=16777259 spacing=even", "n=16777259 spacing=harmonic", "n=70001 radius=0",
+            .cases = {"n=16777259 spacing=even", "n=16777259 spacing=harmonic",
+                      "n=16777258 spacing=even", "n=16777258 spacing=harmonic", "n=70001 radius=0",
                       "n=70001 radius=1e-30 phase=0", "n=70001 radius=3e38 phase=1e300"}};
   }
 };
@@ -45,7 +46,7 @@ void add_ring(Registry& registry) {
       .variant("thrust", {ring::with_thrust<Device>, ring::with_thrust<Host>},
                {.about = "tabulate on a zip iterator"})
       .variant("tuned", {ring::tuned, ring::tuned_on_cpu},
-               {.about = "tiles that leave in 16-byte stores"});
+               {.about = "two points for each thread, in 8-byte stores"});
 }
 
 }  // namespace warpgauge

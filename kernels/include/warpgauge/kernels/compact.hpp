@@ -24,7 +24,7 @@ void with_thrust_copying(Io<Device> io, const Params& params, Context<Device>& c
 /// `DeviceSelect::If`.
 void with_cub(Io<Device> io, const Params& params, Context<Device>& context);
 
-/// One pass, with a decoupled look-back. Programs should call this one.
+/// One pass with a decoupled look-back, or two on a small input. Programs should call this one.
 void tuned(Io<Device> io, const Params& params, Context<Device>& context);
 
 }  // namespace warpgauge::compact

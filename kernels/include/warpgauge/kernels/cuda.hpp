@@ -57,6 +57,9 @@ class Event {
   std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_;
 };
 
+/// The kind of memory at `address`. One that CUDA does not know is `cudaMemoryTypeUnregistered`.
+cudaMemoryType memory_type(const void* address);
+
 /// These throw std::invalid_argument unless the GPU, or the CPU, can address `pointer`.
 void require_device_pointer(const void* pointer);
 void require_host_pointer(const void* pointer);

@@ -17,6 +17,7 @@ struct Grid {
   dim3 blocks;
   dim3 threads;
   std::size_t shared_bytes = 0;
+  bool starts_early = false;  // as a programmatic dependent launch, from Hopper on
 };
 
 /// Enough blocks for `items`, at `per_block` each. More than 2^31 - 1 throws Unsupported.
@@ -68,6 +69,11 @@ void launch(void (*kernel)(Parameters...), Grid grid, const Context<Device>& con
   config.blockDim = grid.threads;
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = context.stream();
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &early;
+  config.numAttrs = grid.starts_early ? 1 : 0;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

@@ -19,7 +19,7 @@ void naive(Io<Device> io, const Params& params, Context<Device>& context);
 template <class Space>
 void with_thrust(Io<Space> io, const Params& params, Context<Space>& context);
 
-/// Tiles that leave shared memory in 16-byte stores. Programs should call this one.
+/// Two points for each thread, in 8-byte stores. Programs should call this one.
 void tuned(Io<Device> io, const Params& params, Context<Device>& context);
 
 }  // namespace warpgauge::ring
