@@ -1,13 +1,31 @@
 #include "gpu/cupti.hpp"
 
-#if __has_include(<cupti.h>)
-
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
 #include <string>
 #include <utility>
+
+namespace warpgauge::bench {
+
+std::vector<core::KernelRecord> timed_in_order(std::vector<Activity> activities) {
+  std::ranges::stable_sort(activities, {}, &Activity::start);
+  std::map<std::uint32_t, std::uint64_t> stream_ends;
+  std::vector<core::KernelRecord> records;
+  for (Activity& activity : activities) {
+    std::uint64_t& stream_end = stream_ends[activity.stream];
+    const std::uint64_t from = std::max(activity.start, stream_end);
+    stream_end = std::max(activity.end, from);
+    activity.record.seconds = static_cast<double>(stream_end - from);
+    records.push_back(std::move(activity.record));
+  }
+  return records;
+}
+
+}  // namespace warpgauge::bench
+
+#if __has_include(<cupti.h>)
 
 #include <cupti.h>
 #include <dlfcn.h>
@@ -46,17 +64,16 @@ void* cupti_library() {
 constexpr std::array recorded_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                     CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
 
-/// What CUPTI has delivered, on any thread, by the time at which each started. `seconds` counts
-/// CUPTI's ticks, and `local_bytes` covers all the threads that the GPU can hold.
+/// What CUPTI has delivered, on any thread. `local_bytes` covers all the threads that the GPU can
+/// hold.
 struct Inbox {
   std::mutex mutex;
-  std::multimap<std::uint64_t, core::KernelRecord> records;
+  std::vector<Activity> activities;
 } inbox;
 
 void deliver(const auto& activity, core::KernelRecord record) {
-  record.seconds = static_cast<double>(activity.end - activity.start);
   const std::scoped_lock lock(inbox.mutex);
-  inbox.records.emplace(activity.start, std::move(record));
+  inbox.activities.push_back({activity.start, activity.end, activity.streamId, std::move(record)});
 }
 
 const char* copy_name(int kind) {
@@ -163,11 +180,7 @@ class CuptiRecorder final : public ActivityRecorder {
     drain_device();
     WARPGAUGE_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     const std::scoped_lock lock(inbox.mutex);
-    std::vector<core::KernelRecord> records;
-    for (auto& [start, record] : std::exchange(inbox.records, {})) {
-      records.push_back(std::move(record));
-    }
-    return records;
+    return timed_in_order(std::exchange(inbox.activities, {}));
   }
 
   CUpti_SubscriberHandle subscription_;  // null beside an idle profiler's

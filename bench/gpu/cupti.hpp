@@ -1,11 +1,24 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "warpgauge/core/results.hpp"
 
 namespace warpgauge::bench {
+
+/// A kernel or a copy, with its times in CUPTI's ticks.
+struct Activity {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  std::uint32_t stream = 0;
+  core::KernelRecord record{};
+};
+
+/// The records in the order in which they started, with their ticks as `seconds`. A dependent
+/// launch starts early and mostly waits, so its time counts from the end of its stream's last one.
+std::vector<core::KernelRecord> timed_in_order(std::vector<Activity> activities);
 
 /// CUPTI's activity records, for as long as this object lives. Launches cost the host more
 /// meanwhile, so nothing may be timed.

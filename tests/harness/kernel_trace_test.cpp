@@ -6,6 +6,7 @@
 
 #include <gmock/gmock.h>
 
+#include "gpu/cupti.hpp"
 #include "run/counters.hpp"
 
 namespace warpgauge::bench {
@@ -33,6 +34,17 @@ TEST(KernelTrace, GroupsKeepEveryLaunchAndTheLongestOnesShape) {
                 std::ranges::count(launches, group.name, &core::KernelRecord::name));
     }
   }
+}
+
+TEST(KernelTrace, ADependentLaunchIsNotBlamedForItsWait) {
+  const auto records = timed_in_order({{.start = 12, .end = 52, .stream = 1},
+                                       {.start = 10, .end = 50, .stream = 1},
+                                       {.start = 20, .end = 45, .stream = 2},
+                                       {.start = 60, .end = 67, .stream = 1}});
+  const auto took = [](double ticks) {
+    return testing::Field(&core::KernelRecord::seconds, ticks);
+  };
+  EXPECT_THAT(records, testing::ElementsAre(took(40), took(2), took(25), took(7)));
 }
 
 TEST(KernelTrace, OccupancyNamesWhatBoundsIt) {
