@@ -41,8 +41,8 @@ struct TypeLimits {
   double largest = 0;
 };
 
-/// The rule by which each element is judged, on the host and on the GPU. docs/references.md says it
-/// in words.
+/// The rule by which each element is judged, on the host and on the GPU.
+/// docs/reference/tolerances.md says it in words.
 class ElementRule {
  public:
   explicit ElementRule(const OutputCheck& check)

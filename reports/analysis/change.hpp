@@ -2,7 +2,7 @@
 
 #include "analysis/case.hpp"
 
-// How much one case's time changed between two runs. docs/reports.md gives the methods.
+// How much one case's time changed between two runs. docs/reference/gate.md gives the methods.
 namespace warpgauge::reports {
 
 /// A change in time, where 0.1 is 10% slower, with an interval that covers the noise.

@@ -7,7 +7,7 @@ target_link_libraries(own_registry PRIVATE warpgauge::bench)
 add_library(nvtx_recorder MODULE nvtx_recorder.cpp)
 target_link_libraries(nvtx_recorder PRIVATE CUDA::toolkit)
 add_library(old_driver MODULE old_driver.cpp)
-# Not a test: the yardstick for `transfer` in docs/method.md.
+# Not a test: the yardstick for `transfer` in docs/reference/timing.md.
 add_executable(plain_memcpy plain_memcpy.cpp)
 target_link_libraries(plain_memcpy PRIVATE warpgauge::kernels)
 

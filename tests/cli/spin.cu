@@ -1,4 +1,4 @@
-// A kernel of known length, to hold the harness's clock against: see docs/method.md.
+// A kernel of known length, to hold the harness's clock against: see docs/reference/timing.md.
 
 #include "warpgauge/bench/registry.hpp"
 #include "warpgauge/bench/workload.hpp"

@@ -1,4 +1,4 @@
-// Measures one reader on one file, for the figures in docs/files.md.
+// Measures one reader on one file, for the figures in docs/reference/files.md.
 
 #include <ctime>
 #include <exception>

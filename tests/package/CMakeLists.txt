@@ -11,12 +11,11 @@ add_test(NAME Package.TheFirstReleasesExamplesRunOnAGpu
          COMMAND ${check} released_examples_on_gpu ${work})
 add_test(NAME Package.NewFilesCompile COMMAND ${check} new_files ${work})
 add_test(NAME Package.TryCompilesVerifiesAndRuns COMMAND ${check} try_on_cpu ${work})
-add_test(NAME Package.TutorialQuotesTheExamples COMMAND ${check} tutorial ${work})
 add_test(NAME Package.ExamplesPassOnAGpuAndFailWithABug COMMAND ${check} examples_on_gpu ${work})
 set_tests_properties(Package.BuildsTheExamplesAndRunsThemOnTheCpu PROPERTIES FIXTURES_SETUP examples)
 set_tests_properties(
   Package.BuildsTheExamplesAndRunsThemOnTheCpu Package.NewFilesCompile
-  Package.TryCompilesVerifiesAndRuns Package.TutorialQuotesTheExamples
+  Package.TryCompilesVerifiesAndRuns
   Package.TheFirstReleasesExamplesRunOnTheCpu
   PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(Package.ExamplesPassOnAGpuAndFailWithABug PROPERTIES

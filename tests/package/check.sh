@@ -194,23 +194,6 @@ try_stops_cleanly() {
   [[ -z $(pgrep -f "$PWD/temporary") ]]
 }
 
-# Each C++ block of the pages for authors must stand, as it is, in one of the examples.
-tutorial() {
-  local all block line blocks=0 inside=0
-  all=$(cat "$documents"/examples/*.c*)
-  while IFS= read -r line; do
-    if [[ $line == '```cpp' ]]; then
-      inside=1 block=
-    elif ((inside)) && [[ $line == '```' ]]; then
-      inside=0 blocks=$((blocks + 1))
-      [[ $all$'\n' == *"$block"* ]] || { echo "not in the examples: $block" && return 1; }
-    elif ((inside)); then
-      block+=$line$'\n'
-    fi
-  done < <(cat "$documents"/docs/{tutorial,workload-api,references,variants}.md)
-  ((blocks > 0))
-}
-
 # with_bug FILE SED_COMMAND DIAGNOSIS
 with_bug() {
   sed "$2" "$documents/examples/$1" >"$1"

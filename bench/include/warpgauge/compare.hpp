@@ -11,7 +11,8 @@
 #include "warpgauge/bench/suite.hpp"
 #include "warpgauge/detail/launchers.hpp"
 
-// Checks and times plain launchers against a plain CPU function. docs/launchers.md describes it.
+// Checks and times plain launchers against a plain CPU function. docs/reference/compare.md
+// describes it.
 
 namespace warpgauge {
 

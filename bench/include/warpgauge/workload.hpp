@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything that a workload and its variants need. docs/tutorial.md starts from here.
+// Everything that a workload and its variants need. docs/guides/workload.md starts from here.
 // A workload with a `load` function also includes warpgauge/files.hpp.
 
 #include <cstdint>

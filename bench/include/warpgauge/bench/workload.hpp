@@ -6,7 +6,8 @@
 
 #include "warpgauge/detail/typed_problem.hpp"
 
-// Registers workloads and variants. docs/workload-api.md lists what a workload `W` declares.
+// Registers workloads and variants. docs/reference/workload-api.md lists what a workload `W`
+// declares.
 
 namespace warpgauge {
 

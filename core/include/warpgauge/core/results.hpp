@@ -173,7 +173,7 @@ struct Row {
   bool reproducible = true;          // the same bits on every checked run of one input
   double error_share = 0;            // the largest error, as a share of its tolerance
   double sm_clock_hertz = 0;         // the median around the samples; zero where not measured
-  std::vector<std::string> flags{};  // such as "throttled"; docs/reports.md lists them
+  std::vector<std::string> flags{};  // such as "throttled"; docs/reference/reports.md lists them
   std::vector<KernelCounters> counters{};
 
   int machine = 0;  // an index into Results::machines
@@ -207,7 +207,7 @@ struct Failure {
   std::string message;
   std::string reproduce{};  // a shell command
   int machine = 0;
-  std::string cause{};  // such as "out-of-bounds"; docs/checks.md lists them
+  std::string cause{};  // such as "out-of-bounds"; docs/reference/checks.md lists them
 };
 
 /// A case that could not run, which is not a failure.

@@ -4,8 +4,8 @@
 
 #include "warpgauge/core/results.hpp"
 
-// The parts of the results as JSON: docs/results-format.md describes the fields. Each decoder
-// throws a UsageError that names the field which it cannot read.
+// The parts of the results as JSON: docs/reference/results-format.md describes the fields. Each
+// decoder throws a UsageError that names the field which it cannot read.
 
 namespace warpgauge::core {
 
