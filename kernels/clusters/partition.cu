@@ -21,7 +21,7 @@ constexpr int most_replica_bits = 5;  // a counter for each lane
 // The longer a tile, the longer the run that it writes to each part. Short tiles are for small
 // inputs, small parts and small shared memories.
 using ShortTile = Tile<512, 6>;
-using CountedTile = Tile<1024, 32>;
+using CountedTile = Tile<512, 32>;
 // With few parts the runs are long anyway, and two blocks to a multiprocessor take turns at memory.
 using FewPartsTile = Tile<512, 32>;
 constexpr int few_parts = 128;

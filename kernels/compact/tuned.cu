@@ -24,13 +24,18 @@ namespace {
 using block::lane;
 using block::warp_size;
 
-constexpr int threads = 256;
-constexpr int blocks_per_multiprocessor = 3;  // With more, registers would spill.
-constexpr int quad = 4;                       // One 16-byte load serves four neighbouring points.
-constexpr int rows = 4;                       // A row is one quad in each lane of a warp.
+constexpr int threads = 512;
+constexpr int blocks_per_multiprocessor = 2;
+constexpr int quad = 4;  // One 16-byte load serves four neighbouring points.
+constexpr int rows = 2;  // A row is one quad in each lane of a warp.
 constexpr int row_size = quad * warp_size;
 constexpr int tile_size = threads * rows * quad;
 constexpr int no_tile = -1;
+
+using Slots = View<block::LookBack::Slot, Device>;
+
+/// Streaming loads leave the L2 cache to the outputs, which pays only while it can hold those.
+enum class Loads { plain, streaming };
 
 /// A thread's points of one tile.
 struct ThreadPoints {
@@ -44,8 +49,9 @@ struct PackedTile {
 
 struct Tiles {
   int count;
-  bool aligned;    // The inputs allow 16-byte loads.
-  int* next_tile;  // This counter hands the tiles out in order, as the look-back needs.
+  bool aligned;     // The inputs allow 16-byte loads.
+  bool prefetches;  // In mapped memory, a prefetch could cross PCIe a second time.
+  int* next_tile;   // This counter hands the tiles out in order, as the look-back needs.
   block::LookBack look_back;
 
   __device__ int take() const { return atomicAdd(next_tile, 1); }
@@ -59,12 +65,14 @@ __device__ int points_in(int tile, const Io<Device>& io) {
       min(io.x.size() - std::int64_t{tile} * tile_size, std::int64_t{tile_size}));
 }
 
+template <Loads Kind>
 __device__ void load_axis(const float* tile, bool by_quads, int points, float (&held)[rows][quad]) {
 #pragma unroll
   for (int row = 0; row < rows; ++row) {
     const int at = first_own_point() + row * row_size;
     if (by_quads) {
-      const float4 four = __ldg(reinterpret_cast<const float4*>(tile + at));
+      const auto* from = reinterpret_cast<const float4*>(tile + at);
+      const float4 four = Kind == Loads::streaming ? __ldcs(from) : __ldg(from);
       held[row][0] = four.x;
       held[row][1] = four.y;
       held[row][2] = four.z;
@@ -76,13 +84,14 @@ __device__ void load_axis(const float* tile, bool by_quads, int points, float (&
   }
 }
 
+template <Loads Kind>
 __device__ void load(const Io<Device>& io, int tile, bool aligned, ThreadPoints& held) {
   const std::int64_t first = std::int64_t{tile} * tile_size;
   const int points = points_in(tile, io);
   const auto load_all = [&](bool by_quads) {
-    load_axis(io.x.data() + first, by_quads, points, held.x);
-    load_axis(io.y.data() + first, by_quads, points, held.y);
-    load_axis(io.z.data() + first, by_quads, points, held.z);
+    load_axis<Kind>(io.x.data() + first, by_quads, points, held.x);
+    load_axis<Kind>(io.y.data() + first, by_quads, points, held.y);
+    load_axis<Kind>(io.z.data() + first, by_quads, points, held.z);
   };
   // A single branch around all the loads lets them all be in flight at once.
   if (aligned && points == tile_size) {
@@ -110,8 +119,8 @@ __device__ unsigned select(const ThreadPoints& held, float threshold, int points
 
 /// Copies the warp's points that stay to `packed`, in order, starting at slot `place`.
 __device__ void pack(const ThreadPoints& held, unsigned staying, int place, PackedTile& packed) {
-  // A row keeps at most 128 points, so its count fits a byte and one scan serves all four rows.
-  static_assert(rows == sizeof(unsigned) && row_size < 256);
+  // A row keeps at most 128 points, so its count fits a byte and one scan serves all the rows.
+  static_assert(rows <= sizeof(unsigned) && row_size < 256);
   const auto byte = [](unsigned word, int row) { return static_cast<int>(word >> 8 * row & 0xff); };
   unsigned counts = 0;
 #pragma unroll
@@ -160,6 +169,7 @@ __device__ void store(const PackedTile& packed, int tile, int kept, const Tiles&
   if (tile == tiles.count - 1 && threadIdx.x == 0) io.count[0] = offset + kept;
 }
 
+template <Loads Kind>
 __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
     compact_tiles(Io<Device> io, float threshold, Tiles tiles) {
   extern __shared__ PackedTile packed[];
@@ -173,14 +183,14 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   int older_kept = 0;
   for (int tile = taken_tile; tile < tiles.count; tile = taken_tile) {
     ThreadPoints held;
-    load(io, tile, tiles.aligned, held);
+    load<Kind>(io, tile, tiles.aligned, held);
     const unsigned staying = select(held, threshold, points_in(tile, io));
     const int next = is_leader ? tiles.take() : 0;
     const auto [place, kept] = block::scan_warps(block::warp_sum(__popc(staying)), warp_totals);
     if (is_leader) {
       tiles.look_back.publish(tile, kept);
       // This keeps memory busy during the store. Fetching y and z as well is slower.
-      if (next < tiles.count) {
+      if (tiles.prefetches && next < tiles.count) {
         block::prefetch(&io.x[std::int64_t{next} * tile_size], points_in(next, io));
       }
     }
@@ -198,6 +208,20 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   if (older != no_tile) store(*packed, older, older_kept, tiles, io);
 }
 
+constexpr int points_per_warp = 1024;
+constexpr int first_points = 1 << 18;  // Memory delivers about this many during a launch.
+
+/// It also starts to fetch the first points, or memory would idle until `compact_tiles` is running.
+__global__ void clear_slots(Slots slots, Io<Device> io, bool prefetches) {
+  const std::int64_t first = thread_item() / warp_size * points_per_warp;
+  if (prefetches && lane() == 0 && first < first_points) {
+    block::prefetch(&io.x[first], points_per_warp);
+    block::prefetch(&io.y[first], points_per_warp);
+    block::prefetch(&io.z[first], points_per_warp);
+  }
+  if (thread_item() < slots.size()) slots[thread_item()] = {};
+}
+
 bool allows_quads(View<const float, Device> axis) {
   return reinterpret_cast<std::uintptr_t>(axis.data()) % sizeof(float4) == 0;
 }
@@ -207,20 +231,25 @@ bool allows_quads(View<const float, Device> axis) {
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
   if (io.x.empty()) return clear(io.count, context);
   constexpr std::int64_t most_for_two_passes = 1 << 19;
+  static_assert(first_points <= most_for_two_passes);
   if (io.x.size() <= most_for_two_passes) return two_passes::run(io, params.threshold, context);
 
   const int count = static_cast<int>(blocks_for(io.x.size(), tile_size));
   // These are the look-back's slots and then the tile counter.
-  const auto slots = context.scratch<block::LookBack::Slot>(count + 1);
-  clear(slots, context);
+  const Slots slots = context.scratch<block::LookBack::Slot>(count + 1);
   const Tiles tiles{.count = count,
                     .aligned = allows_quads(io.x) && allows_quads(io.y) && allows_quads(io.z),
+                    .prefetches = memory_type(io.x.data()) == cudaMemoryTypeDevice,
                     .next_tile = reinterpret_cast<int*>(&slots[count]),
                     .look_back = block::LookBack(slots.data())};
-  const int resident = resident_blocks(compact_tiles, threads, sizeof(PackedTile), context);
-  launch(compact_tiles,
-         {static_cast<unsigned>(std::min(count, resident)), threads, sizeof(PackedTile)}, context,
-         io, params.threshold, tiles);
+  const int clearing_threads = std::max(count + 1, first_points / points_per_warp * warp_size);
+  launch(clear_slots, thread_per_item(clearing_threads), context, slots, io, tiles.prefetches);
+
+  const bool outputs_may_fit = 3 * io.x.bytes() <= 2 * context.gpu().l2_bytes;
+  auto* kernel = outputs_may_fit ? compact_tiles<Loads::streaming> : compact_tiles<Loads::plain>;
+  const auto blocks = static_cast<unsigned>(
+      std::min(count, resident_blocks(kernel, threads, sizeof(PackedTile), context)));
+  launch(kernel, {blocks, threads, sizeof(PackedTile)}, context, io, params.threshold, tiles);
 }
 
 }  // namespace warpgauge::compact

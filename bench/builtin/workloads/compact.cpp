@@ -132,8 +132,8 @@ struct CompactWorkload : Compact {
     return {.shapes = {"keep=0.5", "keep=0", "keep=1", "values=special"},
             .tiles = {32, 256, 1024, 4096},
             .largest = 1 << 20,
-            .cases = {"n=3000001 keep=0.001", "n=3000001 keep=0.999", "n=2^19", "n=524289 keep=1",
-                      "n=2^20 keep=0", "n=600001 threshold=0 values=special",
+            .cases = {"n=3000001 keep=0.001", "n=3000001 keep=0.999", "n=10000001", "n=2^19",
+                      "n=524289 keep=1", "n=2^20 keep=0", "n=600001 threshold=0 values=special",
                       "n=70001 threshold=0 values=special", "n=70001 threshold=-1e30"}};
   }
 };
