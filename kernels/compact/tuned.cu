@@ -175,7 +175,8 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   extern __shared__ PackedTile packed[];
   __shared__ int warp_totals[threads / warp_size];
   __shared__ int taken_tile;
-  const bool is_leader = threadIdx.x == 0;
+  // Warp 0 looks back, which should not wait for the next tile's number.
+  const bool is_leader = threadIdx.x == warp_size;
 
   if (is_leader) taken_tile = tiles.take();
   __syncthreads();
