@@ -1,5 +1,6 @@
 """Finds the size from which the GPU beats the CPU, once the data has to travel."""
 
+import pandas
 import torch
 
 import warpgauge
@@ -19,5 +20,10 @@ if torch.cuda.is_available():
     results += warpgauge.compare(
         variants, inputs("cuda"), log_gamma, paths=["device", "pinned", "pageable"]
     )
-print(results)
+results.assert_passed()
+
+seconds = pandas.DataFrame(results.rows).pivot(
+    index="input", columns="path", values="median_seconds"
+)
+print((1e6 * seconds).round(1))
 results.save("results")

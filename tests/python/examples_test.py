@@ -40,6 +40,7 @@ def test_verify_finds_the_ignored_stride_and_passes_the_mended_function(python):
 
 
 def test_the_trip_is_timed_on_each_path(python, tmp_path):
+    pytest.importorskip("pandas")
     python(EXAMPLES / "trip.py")
     rows = warpgauge.Results.load(tmp_path / "results").rows
     gpu_paths = ["device", "pinned", "pageable"] if torch.cuda.is_available() else []
