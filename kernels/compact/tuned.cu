@@ -22,6 +22,7 @@ namespace warpgauge::compact {
 namespace {
 
 using block::lane;
+using block::Loads;
 using block::warp_size;
 
 constexpr int threads = 512;
@@ -33,9 +34,6 @@ constexpr int tile_size = threads * rows * quad;
 constexpr int no_tile = -1;
 
 using Slots = View<block::LookBack::Slot, Device>;
-
-/// Streaming loads leave the L2 cache to the outputs, which pays only while it can hold those.
-enum class Loads { plain, streaming };
 
 /// A thread's points of one tile.
 struct ThreadPoints {
@@ -99,6 +97,14 @@ __device__ void load(const Io<Device>& io, int tile, bool aligned, ThreadPoints&
   } else {
     load_all(false);
   }
+}
+
+/// Keeps memory busy during a store. Fetching more of the tile is slower.
+template <Loads Kind>
+__device__ void prefetch(const Io<Device>& io, int tile) {
+  const std::int64_t first = std::int64_t{tile} * tile_size;
+  block::prefetch<Kind>(&io.x[first], points_in(tile, io));
+  if (Kind == Loads::streaming) block::prefetch<Kind>(&io.y[first], points_in(tile, io));
 }
 
 /// A bit for each of the thread's points that stays.
@@ -190,10 +196,7 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
     const auto [place, kept] = block::scan_warps(block::warp_sum(__popc(staying)), warp_totals);
     if (is_leader) {
       tiles.look_back.publish(tile, kept);
-      // This keeps memory busy during the store. Fetching y and z as well is slower.
-      if (tiles.prefetches && next < tiles.count) {
-        block::prefetch(&io.x[std::int64_t{next} * tile_size], points_in(next, io));
-      }
+      if (tiles.prefetches && next < tiles.count) prefetch<Kind>(io, next);
     }
 
     if (older != no_tile) {
@@ -213,12 +216,13 @@ constexpr int points_per_warp = 1024;
 constexpr int first_points = 1 << 18;  // Memory delivers about this many during a launch.
 
 /// It also starts to fetch the first points, or memory would idle until `compact_tiles` is running.
+template <Loads Kind>
 __global__ void clear_slots(Slots slots, Io<Device> io, bool prefetches) {
   const std::int64_t first = thread_item() / warp_size * points_per_warp;
   if (prefetches && lane() == 0 && first < first_points) {
-    block::prefetch(&io.x[first], points_per_warp);
-    block::prefetch(&io.y[first], points_per_warp);
-    block::prefetch(&io.z[first], points_per_warp);
+    block::prefetch<Kind>(&io.x[first], points_per_warp);
+    block::prefetch<Kind>(&io.y[first], points_per_warp);
+    block::prefetch<Kind>(&io.z[first], points_per_warp);
   }
   if (thread_item() < slots.size()) slots[thread_item()] = {};
 }
@@ -227,14 +231,8 @@ bool allows_quads(View<const float, Device> axis) {
   return reinterpret_cast<std::uintptr_t>(axis.data()) % sizeof(float4) == 0;
 }
 
-}  // namespace
-
-void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
-  if (io.x.empty()) return clear(io.count, context);
-  constexpr std::int64_t most_for_two_passes = 1 << 19;
-  static_assert(first_points <= most_for_two_passes);
-  if (io.x.size() <= most_for_two_passes) return two_passes::run(io, params.threshold, context);
-
+template <Loads Kind>
+void in_one_pass(Io<Device> io, float threshold, Context<Device>& context) {
   const int count = static_cast<int>(blocks_for(io.x.size(), tile_size));
   // These are the look-back's slots and then the tile counter.
   const Slots slots = context.scratch<block::LookBack::Slot>(count + 1);
@@ -244,13 +242,29 @@ void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
                     .next_tile = reinterpret_cast<int*>(&slots[count]),
                     .look_back = block::LookBack(slots.data())};
   const int clearing_threads = std::max(count + 1, first_points / points_per_warp * warp_size);
-  launch(clear_slots, thread_per_item(clearing_threads), context, slots, io, tiles.prefetches);
+  launch(clear_slots<Kind>, thread_per_item(clearing_threads), context, slots, io,
+         tiles.prefetches);
 
-  const bool outputs_may_fit = 3 * io.x.bytes() <= 2 * context.gpu().l2_bytes;
-  auto* kernel = outputs_may_fit ? compact_tiles<Loads::streaming> : compact_tiles<Loads::plain>;
-  const auto blocks = static_cast<unsigned>(
-      std::min(count, resident_blocks(kernel, threads, sizeof(PackedTile), context)));
-  launch(kernel, {blocks, threads, sizeof(PackedTile)}, context, io, params.threshold, tiles);
+  const int resident = resident_blocks(compact_tiles<Kind>, threads, sizeof(PackedTile), context);
+  const Grid grid{static_cast<unsigned>(std::min(count, resident)), threads, sizeof(PackedTile)};
+  launch(compact_tiles<Kind>, grid, context, io, threshold, tiles);
+}
+
+}  // namespace
+
+void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
+  constexpr std::int64_t most_for_two_passes = 1 << 19;
+  static_assert(first_points <= most_for_two_passes);
+  if (io.x.empty()) {
+    clear(io.count, context);
+  } else if (io.x.size() <= most_for_two_passes) {
+    two_passes::run(io, params.threshold, context);
+  } else if (3 * io.x.bytes() <= 2 * context.gpu().l2_bytes) {
+    // Streaming loads leave the L2 cache to the outputs, which pays while it can hold half of them.
+    in_one_pass<Loads::streaming>(io, params.threshold, context);
+  } else {
+    in_one_pass<Loads::plain>(io, params.threshold, context);
+  }
 }
 
 }  // namespace warpgauge::compact

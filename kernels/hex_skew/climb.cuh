@@ -29,7 +29,7 @@ template <Metric Kind>
 struct ClimbShape {
   static constexpr int rows = Kind == Metric::axes ? 2 : 4;
   static constexpr int resident_blocks = Kind == Metric::axes ? 8 : 4;
-  static constexpr int tallest = Kind == Metric::axes ? 10 : 48;
+  static constexpr int tallest = Kind == Metric::axes ? 8 : 48;
   /// A thread for each cell is faster if under this share of the threads' rows would have cells.
   static constexpr double least_fill = Kind == Metric::axes ? 0.66 : 0.5;
   /// It is also faster on fewer cells than this, where a climb would leave most of the GPU idle.

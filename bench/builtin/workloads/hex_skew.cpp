@@ -128,7 +128,7 @@ struct HexSkewWorkload : HexSkew {
 }  // namespace
 
 void add_hex_skew(Registry& registry) {
-  const Tunable layers{"layers", {4, 6, 10, 24, 48}};  // the most that a thread climbs in a grid
+  const Tunable layers{"layers", {4, 8, 12, 24, 48}};  // the most that a thread climbs in a grid
   add_workload<HexSkewWorkload, HexSkew>(registry, "hex-skew",
                                          "the skewness of each hexahedron of a mesh")
       .variant(
