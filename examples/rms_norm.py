@@ -14,6 +14,10 @@ def eager(x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
     return x * torch.rsqrt(x.square().mean(-1, keepdim=True) + 1e-5) * weight
 
 
+def chunked(x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    return torch.cat([eager(rows, weight) for rows in x.split(256)])
+
+
 @triton.jit  # type: ignore[untyped-decorator]
 def normalise_row(  # type: ignore[no-untyped-def]
     y: tl.tensor, x: tl.tensor, weight: tl.tensor, columns: tl.int32, block: tl.constexpr
@@ -39,9 +43,8 @@ x = torch.randn(rows, 768, device=device)
 weight = torch.randn(768, device=device)
 
 if __name__ == "__main__":
-    results = warpgauge.compare(
-        {"eager": eager, "triton": fused}, (x, weight), reference=eager, bytes=2 * x.nbytes
-    )
+    variants = {"eager": eager, "chunked": chunked, "triton": fused}
+    results = warpgauge.compare(variants, inputs=(x, weight), reference=eager, bytes=2 * x.nbytes)
     print(results)
     results.save("results")
     results.assert_passed()

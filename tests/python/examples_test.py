@@ -29,10 +29,10 @@ def python(tmp_path):
     return run
 
 
-def test_both_norms_pass_on_their_own_input(python, tmp_path):
+def test_all_norms_pass_on_their_own_input(python, tmp_path):
     python(EXAMPLES / "rms_norm.py")
     rows = warpgauge.Results.load(tmp_path / "results").rows
-    assert [row["variant"] for row in rows] == ["eager", "triton"]
+    assert [row["variant"] for row in rows] == ["eager", "chunked", "triton"]
 
 
 def test_verify_finds_the_ignored_stride_and_passes_the_mended_function(python):
