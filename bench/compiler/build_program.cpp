@@ -117,9 +117,11 @@ class Compilation {
       name = folder_ / fmt::format("kernel{}.cu", folder_.filename().string());
       write_atomically(name, under_own_name(source_));
     }
+    // With -I, a file beside the source could hide a standard header, as a program named `new`
+    // would.
     return {"-c",
             name,
-            "-I" + (folder_ / "source").string(),
+            "-Xcompiler=-iquote" + (folder_ / "source").string(),
             "-o",
             folder_ / "object.o",
             "-MD",

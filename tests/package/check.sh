@@ -145,8 +145,12 @@ try_times_what_passed() {
 }
 
 try_runs_a_main() {
-  echo 'int main(int count, char**) { return 40 + count; }' >own.cu
+  echo '#error this is no standard header' >new
+  printf '#include <new>\nint main(int count, char**) { return 40 + count; }\n' >own.cu
   expect 41 "" warpgauge try own.cu
+  echo 'constexpr int status = 42;' >"my kernels/error.h"
+  printf '#include "error.h"\nint main() { return status; }\n' >"my kernels/beside.cpp"
+  expect 42 "" warpgauge try "my kernels/beside.cpp"
   expect 2 "has a main of its own" warpgauge try own.cu --path cpu
 }
 
