@@ -37,7 +37,11 @@ Side prepare(const std::filesystem::path& program, const Selection& selection, R
     throw MachineError(program.string() + ": " + error.what() +
                        " (it must be built with a warpgauge that has `compare --programs`)");
   }
-  if (selection.paths.empty() && side->supervisor->inventory().machine.gpu) {
+  if (selection.paths.empty()) {
+    // A gate that fell back to the CPU would pass kernels that it never ran.
+    if (!side->supervisor->inventory().machine.gpu) {
+      throw MachineError("comparing programs needs a GPU; to gate CPU code, give --path cpu");
+    }
     keep_cases(side->plan, takes_batches);
   }
   filter_cases(side->plan, options.filter);

@@ -51,6 +51,13 @@ TEST_F(Turns, ProgramsAreComparedByTheirOwnCases) {
   EXPECT_THAT(exits(3, compare + "/bin/true --path cpu"), HasSubstr("/bin/true: "));
 }
 
+TEST_F(Turns, ProgramsDoNotPassTheGateForLackOfAGpu) {
+  EXPECT_THAT(exits(3,
+                    "CUDA_VISIBLE_DEVICES= warpgauge compare --programs $1/test_program "
+                    "$1/test_program negate --variant right"),
+              HasSubstr("give --path cpu"));
+}
+
 TEST_F(Turns, ABatchModeNeedsAGpu) {
   EXPECT_THAT(exits(3, "CUDA_VISIBLE_DEVICES= warpgauge run ring --launch graph"),
               HasSubstr("needs a GPU"));
