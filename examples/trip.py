@@ -25,5 +25,5 @@ results.assert_passed()
 seconds = pandas.DataFrame(results.rows).pivot(
     index="input", columns="path", values="median_seconds"
 )
-print((1e6 * seconds).round(1))
+print((1e6 * seconds).round(1).reindex(list(inputs("cpu"))))
 results.save("results")

@@ -59,7 +59,8 @@ std::string precision_hint(const OutputCheck& check, const OutputErrors& errors)
     // Errors that are far from the typical ones of that precision have another cause.
     if (errors.bits > precision.bits + 6 || errors.bits < precision.bits - 1.5) return {};
     return fmt::format(
-        ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms. "
+        ". Its arithmetic behaves like {}, with about {:.0f} bits, or else it misses a few terms "
+        "or approximates a function. "
         "If that precision is meant, allow it with tolerance = \"{}\"",
         precision.title, errors.bits, precision.name);
   }

@@ -1,6 +1,8 @@
 """The guides' Python programs do what the guides say. With no GPU, Triton interprets."""
 
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -47,11 +49,12 @@ def test_the_trip_is_timed_on_each_path(python, tmp_path):
     assert sorted(row["path"] for row in rows) == sorted(3 * ["cpu", *gpu_paths])
 
 
-def test_judge_fails_the_shortcut_alone(python, tmp_path):
-    files = [EXAMPLES / "judge" / name for name in ("problem.py", "fused.py", "shortcut.py")]
-    python("-m", "warpgauge", "judge", *files, "--budget", "5", status=1)
-    results = warpgauge.Results.load(tmp_path / "results")
-    assert [(each["variant"], each["cause"]) for each in results.failures] == [
-        ("shortcut", "overflow")
-    ]
-    assert "fused" in [row["variant"] for row in results.rows]
+def test_judge_fails_the_shortcut_alone_and_reproducing_that_keeps_the_results(python, tmp_path):
+    shutil.copytree(EXAMPLES / "judge", tmp_path, dirs_exist_ok=True)
+    files = ["problem.py", "fused.py", "shortcut.py"]
+    python("-m", "warpgauge", "judge", *files, "--budget", "10", status=1)
+    (failure,) = warpgauge.Results.load(tmp_path / "results").failures
+    assert (failure["variant"], failure["cause"]) == ("shortcut", "overflow")
+
+    python(*shlex.split(failure["reproduce"])[1:], status=1)
+    assert "fused" in [row["variant"] for row in warpgauge.Results.load(tmp_path / "results").rows]

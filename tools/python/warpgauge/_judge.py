@@ -52,7 +52,8 @@ def _command_for(task: Task) -> str:
         for name, value in (task.options | {"largest": task.largest}).items()
         if value not in (None, [])
     ]
-    return shlex.join(["python", "-m", "warpgauge", "judge", *files, *options])
+    # Its own folder keeps it from replacing the results that hold this command.
+    return shlex.join(["python", "-m", "warpgauge", "judge", *files, *options, "--out=reproduced"])
 
 
 class _Judging:
