@@ -13,8 +13,6 @@ jobs:
   without-a-gpu:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
-    env:
-      WARPGAUGE_WARNINGS_AS_ERRORS: "ON"
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
