@@ -12,7 +12,7 @@ jobs:
       - run: |
           base=$(mktemp -d -p "$RUNNER_TEMP")
           git archive "origin/$GITHUB_BASE_REF" | tar -x -C "$base"
-          warpgauge try "$base/first.cu" --program old
+          warpgauge try "$base/first.cu" --program old || test -x old  # It may be wrong.
           warpgauge try first.cu --program new
           warpgauge compare --programs ./old ./new softplus --threshold 1 \
             --markdown "$GITHUB_STEP_SUMMARY"

@@ -81,6 +81,7 @@ __global__ void __launch_bounds__(threads)
 Counters::Counters(Words<Device> counts, const Context<Device>& context)
     : counts_(counts),
       scan_state_(context.scratch<Word>(slot_words * (1 + ceil_div(counts.size(), tile_size)))) {
+  // This must not start early, because a pass reads the last one's output before it waits.
   launch(clear_tiles, {blocks_for(counts.size(), tile_size), threads}, context, counts,
          scan_state_);
 }

@@ -97,6 +97,15 @@ TEST_F(OnGpu, HexSkewClimbsSmallGridsWhenItsLayersAreTuned) {
               HasSubstr(" 0 failed"));
 }
 
+TEST_F(OnGpu, KernelsThatOnlyLargeInputsTakeHaveNoStrayReadOrRace) {
+  const std::string verify = "warpgauge verify --variant tuned --path device --stress stray,races ";
+  for (const char* large :
+       {"compact --param n=524289",
+        "hex-skew --param n=200003 --param layout=grid --param metric=equiangle"}) {
+    EXPECT_THAT(exits(0, verify + large), HasSubstr(" 0 failed, 0 skipped"));
+  }
+}
+
 TEST_F(OnGpu, TransferAndAllocValidate) {
   EXPECT_THAT(exits(0, "warpgauge verify transfer alloc"), HasSubstr("transfer registered"));
 }
