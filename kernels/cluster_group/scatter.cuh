@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "block/prefetch.cuh"
+#include "block/cache.cuh"
 #include "block/scan.cuh"
 #include "cluster_group/passes.cuh"
 #include "cluster_group/room.hpp"

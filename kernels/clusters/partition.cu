@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "block/cache.cuh"
 #include "block/early_start.cuh"
-#include "block/prefetch.cuh"
 #include "block/scan.cuh"
 #include "clusters/partition.hpp"
 #include "clusters/pass.cuh"

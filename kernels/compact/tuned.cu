@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "block/cache.cuh"
 #include "block/look_back.cuh"
-#include "block/prefetch.cuh"
 #include "block/scan.cuh"
 #include "compact/predicate.cuh"
 #include "compact/two_passes.cuh"
@@ -168,9 +168,9 @@ __device__ void store(const PackedTile& packed, int tile, int kept, const Tiles&
 #pragma unroll 4
   for (int slot = static_cast<int>(threadIdx.x) - lead_in; slot < kept; slot += threads) {
     if (slot < 0) continue;
-    __stcs(x + slot, packed.x[slot]);
-    __stcs(y + slot, packed.y[slot]);
-    __stcs(z + slot, packed.z[slot]);
+    block::store_streaming(x[slot], packed.x[slot]);
+    block::store_streaming(y[slot], packed.y[slot]);
+    block::store_streaming(z[slot], packed.z[slot]);
   }
   if (tile == tiles.count - 1 && threadIdx.x == 0) io.count[0] = offset + kept;
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "block/cache.cuh"
 #include "block/warp.cuh"
 #include "hex_skew/mesh.cuh"
 #include "hex_skew/planes.cuh"
@@ -55,11 +56,6 @@ __device__ inline float load_early(const float& value) {
                : "l"(__cvta_generic_to_global(&value))
                : "memory");
   return loaded;
-}
-
-/// This leaves the L2 cache to the points that other warps have yet to load.
-__device__ inline void store_streaming(float& place, float value) {
-  asm volatile("st.global.cs.f32 [%0], %1;" : : "l"(&place), "f"(value) : "memory");
 }
 
 /// Hands out a thread's corners plane by plane, and loads each plane while the one below it is
@@ -150,7 +146,7 @@ __global__ void __launch_bounds__(climb_threads, ClimbShape<Kind>::resident_bloc
     float* result = results;
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
-      if (climbed < owned[r]) store_streaming(*result, skews[r]);
+      if (climbed < owned[r]) block::store_streaming(*result, skews[r]);
       if (climbed < owned[r]) worst = larger(worst, bits_of(skews[r]));
       result += nx;
     }

@@ -90,7 +90,7 @@ TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
 TEST(TunedSumOfSortedKeys, IsExactWithStraysAmongThem) {
   SKIP_WITHOUT_GPU();
   constexpr std::int64_t n = 1'700'003;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   for (const std::int64_t k : {70'001, 300'007, 843'001}) {
     test::SumInput<std::int32_t> integers{k};
     test::SumInput<float> floats{k};

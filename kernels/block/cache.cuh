@@ -28,4 +28,9 @@ __device__ void prefetch([[maybe_unused]] const T* elements, [[maybe_unused]] in
 #endif
 }
 
+/// This leaves the L2 cache to the inputs that other warps have yet to load.
+__device__ inline void store_streaming(float& place, float value) {
+  asm volatile("st.global.cs.f32 [%0], %1;" : : "l"(&place), "f"(value) : "memory");
+}
+
 }  // namespace warpgauge::block
