@@ -13,8 +13,11 @@ namespace warpgauge::block {
 inline Grid starting_early(Grid grid, const Context<Device>& context) {
   // Older drivers cannot capture such a launch in a graph.
   constexpr int least_driver = 12030;
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver), "asking for the driver's version");
+  static const int driver = [] {
+    int version = 0;
+    check(cudaDriverGetVersion(&version), "asking for the driver's version");
+    return version;
+  }();
   grid.starts_early = context.gpu().architecture >= 90 && driver >= least_driver;
   return grid;
 }

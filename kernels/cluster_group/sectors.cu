@@ -21,6 +21,7 @@ void scatter(const AnyPass& pass, const Counters& counts, const Context<Device>&
   const Words<Device> places = context.scratch<Word>(2 * parts);
   const Taken taken{.front = places.subview(0, parts), .back = places.subview(parts, parts)};
   counts.scan_from(0, context);
+  // This comes after the scan, which can start early only right behind a kernel.
   clear(places, context);
   const unsigned blocks = context.gpu().multiprocessors;
   launch(scatter_sectors<AnyPass>, {blocks, block_threads, sizeof(Stage)}, context, pass, taken);

@@ -8,6 +8,7 @@
 #include "cluster_sum/batches.cuh"
 #include "cluster_sum/bins.cuh"
 #include "clusters/partition.hpp"
+#include "math/instructions.cuh"
 
 // Sums for clusters that fall into a modest number of parts, each of which fits the bins.
 //
@@ -77,9 +78,9 @@ __device__ bool add_narrow_tile(const TileItems<true>& own, Word lowest, Word hi
   if (!__syncthreads_and(inside)) return false;
 
   const auto span = static_cast<int>(highest - lowest + 1);
-  const int replicas = min(most_slots / span, block::warp_size);
-  Bins<Sum> bins(static_cast<double*>(memory), {.bins = span, .replica_bits = 31 - __clz(replicas)},
-                 totals.from(lowest));
+  const Word replicas = min(most_slots / span, block::warp_size);
+  Bins<Sum> bins(static_cast<double*>(memory),
+                 {.bins = span, .replica_bits = highest_bit(replicas)}, totals.from(lowest));
   bins.clear();
   __syncthreads();
 #pragma unroll
