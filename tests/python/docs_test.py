@@ -22,8 +22,10 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def without_indents(code):
-    return textwrap.indent(re.sub(r"(?m)^ +", "", code), "|", lambda _line: True)
+def is_quoted_from(example, language, code):
+    """C++ stands as it is. Python and YAML may have lost the indent of the block around them."""
+    depths = [0] if language == "cpp" else range(0, 13, 2)
+    return any("\n" + textwrap.indent(code, " " * depth) in "\n" + example for depth in depths)
 
 
 @each_page
@@ -40,13 +42,15 @@ def test_code_stands_in_an_example():
         for file in ROOT.glob("examples/**/*.*")
         if file.suffix in (".cu", ".cpp", ".py", ".yml")
     ]
-    examples = [without_indents(file.read_text()) for file in files]
+    examples = [file.read_text() for file in files]
     blocks = [
-        (page.name, code)
+        (page.name, language, code)
         for page in PAGES
         for language, code in BLOCK.findall(page.read_text())
         if language in ("cpp", "python", "yaml")
     ]
     assert blocks
-    for name, code in blocks:
-        assert any(without_indents(code) in example for example in examples), f"{name}:\n{code}"
+    for name, language, code in blocks:
+        assert any(is_quoted_from(example, language, code) for example in examples), (
+            f"{name}:\n{code}"
+        )
