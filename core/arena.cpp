@@ -18,7 +18,16 @@ std::mutex requests;
 
 }  // namespace
 
-Arena::Arena(Source source, bool exact) : source_(std::move(source)), exact_(exact) {}
+Arena::Arena(Source source, Fit fit) : source_(std::move(source)), fit_(fit) {}
+
+std::int64_t Arena::new_capacity(std::int64_t bytes) const {
+  if (fit_ != Fit::roomy) return bytes;
+  std::int64_t outgrown = 0;
+  for (const Block& block : blocks_) {
+    if (block.used == 0) outgrown = std::max(outgrown, block.capacity);
+  }
+  return std::max(bytes, outgrown + outgrown / 2);
+}
 
 std::byte* Arena::allocate(std::int64_t bytes) {
   if (bytes < 0) throw std::length_error("a negative amount of scratch memory was asked for");
@@ -28,7 +37,7 @@ std::byte* Arena::allocate(std::int64_t bytes) {
   const std::scoped_lock lock(requests);
   Block* best = nullptr;
   for (Block& block : blocks_) {
-    const bool fits = exact_ ? block.capacity == bytes : block.capacity >= bytes;
+    const bool fits = fit_ == Fit::exact ? block.capacity == bytes : block.capacity >= bytes;
     if (block.used == 0 && fits && (best == nullptr || block.capacity < best->capacity)) {
       best = &block;
     }
@@ -39,7 +48,8 @@ std::byte* Arena::allocate(std::int64_t bytes) {
       throw std::runtime_error("the variant asked for a scratch block of " + std::to_string(bytes) +
                                " bytes that it did not need during warm-up");
     }
-    best = &blocks_.emplace_back(Block{.memory = source_(bytes), .capacity = bytes});
+    const std::int64_t capacity = new_capacity(bytes);
+    best = &blocks_.emplace_back(Block{.memory = source_(capacity), .capacity = capacity});
   }
   best->used = bytes;
   used_bytes_ += bytes;

@@ -120,7 +120,7 @@ Scratch::Scratch(MemorySystem& system, Memory memory)
             MemorySystem::settle(memory);
             return std::shared_ptr<std::byte>(block.data(), [](std::byte*) {});  // blocks_ owns it
           },
-          system.exact()) {}
+          system.exact() ? Arena::Fit::exact : Arena::Fit::tight) {}
 
 void Scratch::poison(unsigned char value) {
   poison_ = value;

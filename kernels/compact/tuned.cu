@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "block/alignment.hpp"
 #include "block/cache.cuh"
 #include "block/look_back.cuh"
 #include "block/scan.cuh"
@@ -228,7 +229,7 @@ __global__ void clear_slots(Slots slots, Io<Device> io, bool prefetches) {
 }
 
 bool allows_quads(View<const float, Device> axis) {
-  return reinterpret_cast<std::uintptr_t>(axis.data()) % sizeof(float4) == 0;
+  return block::is_aligned_for<float4>(axis.data());
 }
 
 template <Loads Kind>

@@ -3,7 +3,6 @@
 // Compaction of a small input, whose time is all latency. The first kernel packs each tile by
 // itself, and the second closes the gaps. No block waits for another, and nothing must be cleared.
 
-#include <bit>
 #include <cstdint>
 
 #include "block/early_start.cuh"
@@ -89,8 +88,7 @@ static __global__ void __launch_bounds__(threads) join_tiles(Io<Device> packed, 
 inline void run(Io<Device> io, float threshold, Context<Device>& context) {
   const Grid grid{blocks_for(io.x.size(), tile_size), threads};
   if (grid.blocks.x == 1) return launch(pack_tiles, grid, context, io, threshold);
-  // An arena keeps every block, so inputs of many sizes should ask for blocks of only a few.
-  const std::int64_t tiles = std::bit_ceil(grid.blocks.x);
+  const std::int64_t tiles = grid.blocks.x;
   Io<Device> packed = io;
   packed.kept_x = context.scratch<float>(tiles * tile_size);
   packed.kept_y = context.scratch<float>(tiles * tile_size);

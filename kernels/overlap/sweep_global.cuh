@@ -3,8 +3,7 @@
 // The sweep for polygons that stay in global memory. There each of a warp's loads touches 32
 // polygons, so the loads bind it more than the arithmetic does.
 
-#include <cstdint>
-
+#include "block/alignment.hpp"
 #include "overlap/geometry.cuh"
 #include "overlap/sweep.cuh"
 
@@ -49,10 +48,8 @@ struct alignas(2 * sizeof(Vertex)) TwoVertices {
 /// Up to 4 vertices there is no sweep. Past 20 the polygons crowd each other out of an H100's L1
 /// cache, and wide loads are no faster.
 inline bool suits_wide_loads(const Vertex* a, const Vertex* b, int vertices) {
-  const auto is_aligned = [](const Vertex* first) {
-    return reinterpret_cast<std::uintptr_t>(first) % alignof(TwoVertices) == 0;
-  };
-  return vertices > 4 && vertices <= 20 && vertices % 2 == 0 && is_aligned(a) && is_aligned(b);
+  return vertices > 4 && vertices <= 20 && vertices % 2 == 0 &&
+         block::is_aligned_for<TwoVertices>(a) && block::is_aligned_for<TwoVertices>(b);
 }
 
 WARPGAUGE_HOST_DEVICE inline Outline outline_by_wide_loads(const Vertex* polygon, int vertices) {

@@ -1,7 +1,6 @@
 #include "warpgauge/kernels/host_runner.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 
 #include "warpgauge/internal/pipeline.hpp"
@@ -15,14 +14,6 @@ using namespace pipelining;
 // Below these sizes, starting copies or staging threads costs more than it saves.
 constexpr std::int64_t bytes_worth_copying = 1 << 20;
 constexpr std::int64_t bytes_worth_staging = 8 << 20;
-
-/// Calls of slightly different sizes then share their blocks. Large ones stay exact, to fit.
-std::int64_t rounded_up(std::int64_t bytes) {
-  constexpr std::int64_t largest_rounded = 64 << 20;
-  if (bytes > largest_rounded) return bytes;
-  const auto step = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes / 8 + 1));
-  return ceil_div(bytes, step) * step;
-}
 
 void require_lengths(const BufferLayout& layout, const RawViews& views) {
   if (layout.items < 0) throw UsageError("the number of items is negative");
@@ -88,7 +79,7 @@ struct HostRunner::Resources {
       const std::vector<std::int64_t> sizes = lane_sizes(setup.layout, setup.chunking, index);
       for (std::size_t i = 0; i < sizes.size(); ++i) {
         const std::int64_t bytes = sizes[i] * setup.layout.buffers[i].element_bytes;
-        lane.buffers.push_back({on_device.allocate(rounded_up(bytes)), sizes[i]});
+        lane.buffers.push_back({on_device.allocate(bytes), sizes[i]});
       }
     }
   }
@@ -117,7 +108,7 @@ struct HostRunner::Resources {
     }
     setup.allocate = [this](Memory memory, std::int64_t bytes) {
       Arena& arena = memory == Memory::pinned ? pinned : pageable;
-      return std::shared_ptr<std::byte>(arena.allocate(rounded_up(bytes)), [](std::byte*) {});
+      return std::shared_ptr<std::byte>(arena.allocate(bytes), [](std::byte*) {});
     };
     setup.compute = [&](int lane, const RawViews& chunk, Range items) {
       compute(lane, chunk, items, call, order);

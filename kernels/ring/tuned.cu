@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "block/alignment.hpp"
 #include "ring/circle.cuh"
 #include "warpgauge/kernels/launch.cuh"
 #include "warpgauge/kernels/ring.hpp"
@@ -36,8 +37,7 @@ __global__ void place_rows(Io<Device> io, std::int64_t first, Circle circle) {
 }
 
 bool is_whole_pairs(View<float, Device> axis) {
-  return axis.size() % 2 == 0 &&
-         reinterpret_cast<std::uintptr_t>(axis.data()) % sizeof(float2) == 0;
+  return axis.size() % 2 == 0 && block::is_aligned_for<float2>(axis.data());
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ using GpuSum = void (*)(ClusterSum::Io<Device>, const ClusterSum::Params&, Conte
 template <class Value>
 SumOutput<Value> sum_on_gpu(GpuSum variant, const SumInput<Value>& input, const GpuTraits& gpu) {
   using Sum = SumOutput<Value>::Sum;
-  Arena arena(allocate_device, true);
+  Arena arena(allocate_device, Arena::Fit::exact);
   Context<Device> context({0, input.size()}, arena, nullptr, gpu);
   const auto upload = [&]<class T>(const std::vector<T>& from) {
     const View<T, Device> to = context.scratch<T>(std::ssize(from));

@@ -1,3 +1,4 @@
+#include <random>
 #include <type_traits>
 #include <vector>
 
@@ -46,8 +47,38 @@ TEST(Arena, GrowsDuringWarmUpAndNotOnceFrozen) {
   EXPECT_THROW(arena.allocate(1), std::runtime_error);
 }
 
+TEST(Arena, HoldsAFewTimesItsPeakHoweverInputsGrow) {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::int64_t held = 0;
+    Arena arena([&](std::int64_t bytes) {
+      held += bytes;
+      return allocate_host(bytes);
+    });
+    std::vector<std::int64_t> bytes_per_item(1 + random() % 6);
+    for (std::int64_t& bytes : bytes_per_item) bytes = std::uniform_int_distribution(1, 16)(random);
+    for (std::int64_t n = 1; n < 5000; n += std::uniform_int_distribution(1, 20)(random)) {
+      arena.reset();
+      for (const std::int64_t bytes : bytes_per_item) arena.allocate(bytes * n);
+      ASSERT_LE(held, 5 * arena.peak_bytes()) << "trial " << trial << ", n=" << n;
+    }
+  }
+}
+
+TEST(Arena, TightBlocksEndWhereTheirRequestDoes) {
+  std::vector<std::int64_t> capacities;
+  const auto source = [&](std::int64_t bytes) {
+    capacities.push_back(bytes);
+    return allocate_host(bytes);
+  };
+  Arena arena(source, Arena::Fit::tight);
+  arena.release(arena.allocate(1000));
+  arena.allocate(1001);
+  EXPECT_EQ(capacities, (std::vector<std::int64_t>{1000, 1001}));
+}
+
 TEST(Arena, ExactBlocksServeOnlyTheirOwnSize) {
-  Arena arena(allocate_host, true);
+  Arena arena(allocate_host, Arena::Fit::exact);
   const std::byte* large = arena.allocate(1000);
   arena.reset();
   EXPECT_NE(arena.allocate(999), large);

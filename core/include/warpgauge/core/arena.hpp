@@ -10,14 +10,20 @@
 namespace warpgauge {
 
 /// Scratch memory for the calls on one stream. It keeps its blocks between calls, so that a warm
-/// variant allocates nothing. Blocks are aligned to 256 bytes and hold garbage.
+/// variant allocates nothing and a captured graph stays valid. Blocks are aligned to 256 bytes and
+/// hold garbage.
 class Arena {
  public:
   /// Makes a new block of at least `bytes`.
   using Source = std::function<std::shared_ptr<std::byte>(std::int64_t bytes)>;
 
-  /// With `exact`, a block only serves a request of its own size, so a sanitizer sees overruns.
-  explicit Arena(Source source, bool exact = false);
+  enum class Fit {
+    roomy,  // A new block is at least 1.5 times one that is outgrown, so growing inputs add few.
+    tight,  // A new block is as large as its request, so a guard band behind it sees overruns.
+    exact,  // A block also serves only requests of its own size, so a sanitizer sees every overrun.
+  };
+
+  explicit Arena(Source source, Fit fit = Fit::roomy);
 
   /// The smallest free block that fits, or else a new one. It is never null.
   std::byte* allocate(std::int64_t bytes);
@@ -44,8 +50,10 @@ class Arena {
     std::int64_t used = 0;
   };
 
+  std::int64_t new_capacity(std::int64_t bytes) const;
+
   Source source_;
-  bool exact_;
+  Fit fit_;
   bool frozen_ = false;
   std::vector<Block> blocks_;
   std::int64_t used_bytes_ = 0;
