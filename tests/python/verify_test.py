@@ -8,6 +8,9 @@ import pytest
 
 import warpgauge
 
+# On a busy machine, the default budget leaves out the longest shapes.
+AMPLE_SECONDS = 3600
+
 
 def normal(*shape, seed=0):
     return np.random.default_rng(seed).standard_normal(shape).astype("f4")
@@ -158,7 +161,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_latent_bug_gets_its_cause_and_its_twin_passes(name):
     cause, wrong, inputs, reference = BUGS[name]
     before = [np.copy(each) for each in inputs]
-    results = warpgauge.verify({"wrong": wrong, "right": reference}, inputs, reference)
+    variants = {"wrong": wrong, "right": reference}
+    results = warpgauge.verify(variants, inputs, reference, budget=AMPLE_SECONDS)
     assert [(each["variant"], each["cause"]) for each in results.failures] == [("wrong", cause)]
     assert sum(row["variant"] == "right" for row in results.rows) > 15, results
     assert all(map(np.array_equal, before, inputs))
@@ -269,7 +273,8 @@ def shapes_given(inputs, reference, **options):
         shapes.add(tuple(each.shape for each in arguments))
         return reference(*arguments)
 
-    warpgauge.verify({"noting": noting}, inputs, reference, **options).assert_passed()
+    variants = {"noting": noting}
+    warpgauge.verify(variants, inputs, reference, budget=AMPLE_SECONDS, **options).assert_passed()
     return shapes
 
 
