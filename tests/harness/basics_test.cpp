@@ -48,8 +48,8 @@ TEST(Arena, GrowsDuringWarmUpAndNotOnceFrozen) {
 }
 
 TEST(Arena, HoldsAFewTimesItsPeakHoweverInputsGrow) {
-  std::mt19937 random(7);
-  for (int trial = 0; trial < 100; ++trial) {
+  for (unsigned trial = 0; trial < 100; ++trial) {
+    std::mt19937 random(trial);
     std::int64_t held = 0;
     Arena arena([&](std::int64_t bytes) {
       held += bytes;
