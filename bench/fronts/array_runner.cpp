@@ -142,8 +142,9 @@ Outcome ArrayRunner::explained(const Job& job, Case chosen, const Outcome& outco
   if (again.verdict == Verdict::passed) {
     // An error that varies around its tolerance passes now and then.
     if (again.rows.front().error_share > 0.5) return outcome;
-    // Any other cause may have been seen on a later call.
-    if (outcome.cause == Cause::wrong_value) return blamed_on(Cause::first_call, outcome);
+    if (outcome.cause == Cause::wrong_value) return blamed_on(Cause::first_call, outcome, false);
+    if (outcome.cause == Cause::later_call) return blamed_on(Cause::race, outcome, false);
+    // Any other cause says what it did, which is the better lead.
     return {
         outcome.verdict,
         outcome.message +

@@ -124,6 +124,7 @@ def test_an_empty_array_that_is_not_filled_is_caught(x: Any) -> None:
     [
         (lambda call: call > 0, "only a first call"),
         (lambda call: call < 4, "not on a later one"),
+        (lambda call: call != 1, "it has a race"),
     ],
 )
 def test_a_variant_must_be_right_on_every_checked_call(is_right: Any, words: str, x: Any) -> None:
