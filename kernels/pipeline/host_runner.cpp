@@ -14,6 +14,8 @@ using namespace pipelining;
 // Below these sizes, starting copies or staging threads costs more than it saves.
 constexpr std::int64_t bytes_worth_copying = 1 << 20;
 constexpr std::int64_t bytes_worth_staging = 8 << 20;
+// Below this size, keeping outgrown buffers costs less than allocating all of them again.
+constexpr std::int64_t bytes_worth_freeing = 64 << 20;
 
 void require_lengths(const BufferLayout& layout, const RawViews& views) {
   if (layout.items < 0) throw UsageError("the number of items is negative");
@@ -70,6 +72,13 @@ struct HostRunner::Resources {
     if (device_bytes == 0) device_bytes = static_cast<std::int64_t>(free / 4 * 3);
   }
 
+  /// A large call may fit the GPU only without the buffers that it has outgrown.
+  void free_buffers_outgrown_by(std::int64_t bytes) {
+    if (bytes <= std::max(largest_call_bytes, bytes_worth_freeing)) return;
+    largest_call_bytes = bytes;
+    on_device = Arena(allocate_device);
+  }
+
   /// Gives each lane its stream, and buffers for its chunks.
   void add_lanes(PipelineSetup& setup) {
     for (Arena* arena : {&on_device, &pinned, &pageable}) arena->reset();
@@ -101,6 +110,7 @@ struct HostRunner::Resources {
       lanes.front().stream.synchronize();
       return;
     }
+    free_buffers_outgrown_by(least_device_bytes(layout, *path));
     add_lanes(setup);
     if (path->is_staged()) {
       if (!stager) stager.emplace(device, bytes_worth_staging, Stager::most_lanes());
@@ -119,6 +129,7 @@ struct HostRunner::Resources {
   GpuTraits gpu = gpu_traits();
   int device = current_device();
   std::int64_t device_bytes;
+  std::int64_t largest_call_bytes = 0;
   std::deque<Lane> lanes;
   Arena on_device{allocate_device};
   Arena pinned{allocate_pinned};

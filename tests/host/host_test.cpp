@@ -174,5 +174,37 @@ TEST_F(HostCallsOnGpu, AUsersVariantRunsAndItsErrorLeavesTheRunnerUsable) {
   EXPECT_TRUE(x == y);
 }
 
+/// Its output cannot be cut into chunks, so the GPU holds all of it.
+struct Table {
+  struct Params {
+    std::int64_t n = 0;
+    View<char, Device>* seen = nullptr;
+  };
+  template <class Space>
+  struct Io {
+    View<char, Space> cells;
+  };
+  static void buffers(auto& io, const Params& params, auto declare) {
+    declare("cells", io.cells, whole(params.n));
+  }
+};
+
+TEST_F(HostCallsOnGpu, ALargeBufferIsFreedOnceItIsOutgrown) {
+  const auto buffer_for = [&](std::int64_t bytes) {
+    std::vector<char> cells(bytes);
+    View<char, Device> seen;
+    const auto look = [](Table::Io<Device> io, const Table::Params& params, Context<Device>&) {
+      *params.seen = io.cells;
+    };
+    runner.run<Table>(look, {cells}, {.n = bytes, .seen = &seen});
+    return seen;
+  };
+  const char* const outgrown = buffer_for(128 << 20).data();
+  const View<char, Device> larger = buffer_for(130 << 20);
+  const bool is_reused = outgrown >= larger.data() && outgrown < larger.data() + larger.size();
+  EXPECT_TRUE(is_reused || memory_type(outgrown) == cudaMemoryTypeUnregistered);
+  EXPECT_EQ(buffer_for(129 << 20).data(), larger.data());
+}
+
 }  // namespace
 }  // namespace warpgauge
