@@ -130,6 +130,14 @@ Outcome ArrayRunner::check(const Job& job, const Case& chosen) {
   }
 }
 
+bool ArrayRunner::shows_race(Job job, Case chosen) {
+  if (chosen.id.path != core::device_path.name) return false;
+  job.stress = Stress::races;
+  job.is_brief = true;
+  chosen.launch = Launch::single;
+  return check(job, chosen).verdict == Verdict::wrong;
+}
+
 Outcome ArrayRunner::explained(const Job& job, Case chosen, const Outcome& outcome) {
   if (outcome.verdict != Verdict::wrong || is_condition(outcome.cause)) return outcome;
   // A control cannot hold its condition through a whole batch, so single calls are tried first.
@@ -142,9 +150,11 @@ Outcome ArrayRunner::explained(const Job& job, Case chosen, const Outcome& outco
   if (again.verdict == Verdict::passed) {
     // An error that varies around its tolerance passes now and then.
     if (again.rows.front().error_share > 0.5) return outcome;
+    if (outcome.cause == Cause::later_call || shows_race(job, chosen)) {
+      return blamed_on(Cause::race, outcome, false);
+    }
+    // Any other cause may have been seen on a later call.
     if (outcome.cause == Cause::wrong_value) return blamed_on(Cause::first_call, outcome, false);
-    if (outcome.cause == Cause::later_call) return blamed_on(Cause::race, outcome, false);
-    // Any other cause says what it did, which is the better lead.
     return {
         outcome.verdict,
         outcome.message +

@@ -33,6 +33,8 @@ class ArrayRunner final : public TrialRunner {
 
  private:
   std::unique_ptr<ProblemJob> open_job(const Job& job) const;
+  /// Whether a case that has passed goes wrong again among many calls beside a competing kernel.
+  bool shows_race(Job job, Case chosen);
 
   Session& session_;
   Framework* framework_;

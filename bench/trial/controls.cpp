@@ -69,6 +69,16 @@ std::vector<Control> controls_for(const CaseResult& failing, const ParamTexts& s
   return controls;
 }
 
+/// A race may spoil any one call too. But each crash costs a new worker, and a large case is slow.
+bool keeps_failing(const RunCase& run, const CaseResult& failing) {
+  if (is_large(failing.job.stress)) return true;
+  const int failures_needed = failing.outcome.verdict == Verdict::wrong ? 4 : 1;
+  for (int failures = 0; failures < failures_needed; ++failures) {
+    if (passes(run, failing.job, failing.chosen)) return false;
+  }
+  return true;
+}
+
 /// Whether calls overlap is a matter of chance, as a race in the kernel is. So the case and its
 /// control take turns, and the case must fail several times while the control never does.
 bool fails_only_with_overlap(const RunCase& run, const CaseResult& failing,
@@ -99,7 +109,7 @@ Cause find_condition(const RunCase& run, const CaseResult& failing, const ParamT
   }
 
   for (const Control& control : controls_for(failing, small)) {
-    // A race may let any one call pass, so a control must pass often, and the case fail again.
+    // A race may let any one call pass, so a control must pass often.
     constexpr int passes_needed = 4;
     int passed = 0;
     while (passed < passes_needed && passes(run, control.job, control.chosen)) ++passed;
@@ -108,8 +118,7 @@ Cause find_condition(const RunCase& run, const CaseResult& failing, const ParamT
     if (control.cause == Cause::concurrent_calls) {
       return fails_only_with_overlap(run, failing, control) ? control.cause : Cause::race;
     }
-    const bool fails_again = is_large(stress) || !passes(run, failing.job, failing.chosen);
-    return fails_again ? control.cause : Cause::race;
+    return keeps_failing(run, failing) ? control.cause : Cause::race;
   }
   return Cause::none;
 }

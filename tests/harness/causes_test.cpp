@@ -2,6 +2,8 @@
 
 #include "run/causes.hpp"
 
+#include <random>
+
 #include <gtest/gtest.h>
 
 #include "warpgauge/bench/catalogue.hpp"
@@ -63,6 +65,19 @@ TEST(Causes, AFailureThatComesAndGoesIsNotPutDownToACondition) {
   int calls = 0;
   EXPECT_EQ(cause("ties", [&](auto&, auto&) { return ++calls % 3 == 0; }), Cause::race);
   EXPECT_EQ(cause("ties", [](auto&, auto&) { return false; }), Cause::race);
+}
+
+TEST(Causes, ARaceIsSeldomPutDownToACondition) {
+  for (const int percent : {20, 50}) {
+    std::mt19937 random(percent);
+    std::bernoulli_distribution shows(percent / 100.0);
+    int misled = 0;
+    for (int trial = 0; trial < 150; ++trial) {
+      const Cause found = cause("ties", [&](auto&, auto&) { return shows(random); });
+      if (found != Cause::race && found != Cause::none) ++misled;
+    }
+    EXPECT_LE(misled, 4) << percent << "% of the calls fail";
+  }
 }
 
 }  // namespace

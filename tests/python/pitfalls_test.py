@@ -213,7 +213,19 @@ def test_both_fronts_find_the_same_cause(name: str, causes_in_cpp: dict[str, str
         variants = {"wrong": wrong, "right": right}
         (found,) = warpgauge.verify(variants, (x,), reference, stress=stress).failures
         assert found["variant"] == "wrong"
-    assert found["cause"] == causes_in_cpp[name], found
+    assert found["cause"] == causes_in_cpp[name], found["message"]
+
+
+@pytest.mark.parametrize(("period", "cause"), [(25, "race"), (10**9, "first-call")])
+@pytest.mark.parametrize("front", ["compare", "verify"])
+def test_a_wrong_first_call_is_a_race_if_it_comes_back(front: str, period: int, cause: str) -> None:
+    calls = itertools.count()
+    variants = {"wrong": lambda x: twice(x) + (next(calls) % period == 0)}
+    options = {"launch": "single"} if front == "compare" else {}
+    (found,) = getattr(warpgauge, front)(
+        variants, (uniform(N),), lambda x: 2 * x, **options
+    ).failures
+    assert found["cause"] == cause, found["message"]
 
 
 def fault_the_gpu() -> None:
