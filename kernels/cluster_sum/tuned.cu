@@ -17,14 +17,13 @@ namespace {
 
 /// For so few items that the time is all latency. Each block reads all of them, and writes the
 /// totals of its own slice of the clusters. So nothing must be cleared, and one launch does it all.
-template <class Sum>
 __global__ void __launch_bounds__(bin_threads)
-    sum_few(Items<Device> items, Totals<Sum> totals, BinLayout layout) {
+    sum_few(Items<Device> items, Totals<std::int64_t> totals, BinLayout layout) {
   extern __shared__ double memory[];
   const Word first_cluster = blockIdx.x * layout.bins;
-  Bins<Sum> bins(memory, layout, totals);
+  Bins<std::int64_t> bins(memory, layout, totals);
   fill_bins<short_rows>(bins, items, {0, items.size()}, first_cluster);
-  bins.for_each_bin([&](int bin, Word count, Sum sum) {
+  bins.for_each_bin([&](int bin, Word count, std::int64_t sum) {
     if (first_cluster + bin < totals.counts.size()) totals.set(first_cluster + bin, count, sum);
   });
 }
@@ -97,21 +96,24 @@ __global__ void __launch_bounds__(cached_threads)
   bins.flush([&](int bin) { return owners[bin]; });
 }
 
-/// From mapped memory, each block would fetch the items over PCIe again.
-bool suits_one_launch(const Io<Device>& io) {
-  return io.clusters.size() <= 1 << 14 && io.counts.size() <= 1 << 15 &&
-         !clusters::is_on_host(io.clusters);
+/// Float bins take longer than a second launch does. From mapped memory, each block would fetch
+/// the items over PCIe again.
+bool suits_one_launch(const Io<Device>& io, const Params& params) {
+  return params.type == ClusterSum::Type::i32 && io.clusters.size() <= 1 << 13 &&
+         io.counts.size() <= 1 << 15 && !clusters::is_on_host(io.clusters);
 }
 
-template <class Sum>
-void in_one_launch(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
+void in_one_launch(const Io<Device>& io, Context<Device>& context) {
+  using IntBins = Bins<std::int64_t>;
+  const Items<Device> items{clusters::as_words(io.clusters), clusters::as_words(io.int_values)};
+  const Totals<std::int64_t> totals{io.counts, io.int_sums};
   constexpr std::int64_t most_blocks = 32;
   constexpr std::int64_t least_bins = 64;
   const std::int64_t k = totals.counts.size();
   const std::int64_t bins = std::max(std::min(k, least_bins), ceil_div(k, most_blocks));
   const unsigned blocks = blocks_for(k, bins);
-  const BinLayout layout = layout_for<Bins<Sum>>(bins, items.size(), context);
-  launch(sum_few<Sum>, grid_for<Bins<Sum>>(blocks, layout), context, items, totals, layout);
+  const BinLayout layout = layout_for<IntBins>(bins, items.size(), context);
+  launch(sum_few, grid_for<IntBins>(blocks, layout), context, items, totals, layout);
 }
 
 template <class AnyBins>
@@ -168,6 +170,7 @@ void through_cache(Items<Device> items, Totals<Sum> totals, Context<Device>& con
 /// equally fast on an H100.
 template <class Sum>
 void add_up(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
+  constexpr std::int64_t least_items_for_slices = std::is_integral_v<Sum> ? 1 << 14 : 1 << 17;
   constexpr std::int64_t least_items_for_parts = 3 << 19;
   constexpr std::int64_t most_clusters_per_item = 16;
   // More slices would still suit uniform keys, but with a hot cluster one slice does all the work.
@@ -176,7 +179,8 @@ void add_up(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
 
   const std::int64_t n = items.size();
   const std::int64_t k = totals.counts.size();
-  const bool enough_for_slices = n >= std::clamp<std::int64_t>(32 * k, 1 << 14, 1 << 18);
+  const bool enough_for_slices =
+      n >= std::clamp<std::int64_t>(32 * k, least_items_for_slices, 1 << 18);
   if (enough_for_slices && slices_for<Bins<Sum>>(k, context) <= most_slices) {
     in_slices<Bins<Sum>>(items, totals, context);
     return;
@@ -200,9 +204,12 @@ void add_up(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
 }  // namespace
 
 void tuned(Io<Device> io, const Params& params, Context<Device>& context) {
-  if (suits_one_launch(io)) {
-    with_type(io, params,
-              [&](Items<Device> items, auto totals) { in_one_launch(items, totals, context); });
+  // So few atomics queue on a hot cluster for about as long as bins take to clear and flush.
+  constexpr std::int64_t most_items_without_bins = 1 << 12;
+  if (suits_one_launch(io, params)) {
+    in_one_launch(io, context);
+  } else if (io.clusters.size() <= most_items_without_bins) {
+    naive(io, params, context);
   } else {
     accumulate(io, params, context,
                [&](Items<Device> items, auto totals) { add_up(items, totals, context); });

@@ -65,12 +65,13 @@ TEST_P(TunedSum, IsExactForIntegers) {
   expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, GetParam(), draw));
 }
 
-// Every partial sum of these values fits a float64, and almost none fits a float32.
+/// Every partial sum of these values fits a float64, and almost none fits a float32.
+float draw_long_float(std::int64_t /*cluster*/, std::mt19937& random) {
+  return std::ldexp(static_cast<float>(random() % (1 << 24)) - 0x1p22F, -10);
+}
+
 TEST_P(TunedSum, LosesNoBitThatAFloat64Holds) {
-  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
-    return std::ldexp(static_cast<float>(random() % (1 << 24)) - 0x1p22F, -10);
-  };
-  expect_exact_on_each_gpu(skewed_input<float>(n, GetParam(), draw));
+  expect_exact_on_each_gpu(skewed_input<float>(n, GetParam(), draw_long_float));
 }
 
 TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
@@ -78,10 +79,11 @@ TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
   const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
     return static_cast<std::int32_t>(random());
   };
-  for (const int n : {1, 4097, 16'384, 16'385}) {
+  for (const int n : {1, 4096, 4097, 8192, 8193, 16'384, 131'071, 131'072}) {
     for (const int k : {1, 65, 2049, 32'768, 32'769}) {
       SCOPED_TRACE(testing::Message() << "n=" << n << " k=" << k);
       expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, k, draw));
+      expect_exact_on_each_gpu(skewed_input<float>(n, k, draw_long_float));
     }
   }
 }
