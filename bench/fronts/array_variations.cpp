@@ -8,6 +8,7 @@
 #include "problem/case_failure.hpp"
 #include "problem/changes.hpp"
 #include "problem/fresh_input.hpp"
+#include "problem/indices.hpp"
 #include "problem/scans.hpp"
 #include "problem/slack.hpp"
 

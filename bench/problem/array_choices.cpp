@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "problem/indices.hpp"
 #include "problem/scans.hpp"
 #include "problem/structure.hpp"
 

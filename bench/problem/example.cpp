@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "problem/changes.hpp"
+#include "problem/indices.hpp"
 #include "problem/scans.hpp"
 #include "problem/structure.hpp"
 #include "warpgauge/bench/random.hpp"
@@ -38,21 +39,11 @@ struct Dimension {
   }
 };
 
-bool has_extent(const Arrays& arrays, double extent) {
-  return std::ranges::any_of(arrays, [&](const Array& array) {
-    return std::ranges::count(array.axes, extent, &Shape::Axis::extent) > 0;
-  });
-}
-
 std::vector<Dimension> dimensions_of(const Example& example) {
   std::vector<Dimension> all;
   for (std::size_t i = 0; i < example.arrays.size(); ++i) {
     const Array& array = example.arrays[i];
-    const bool counts_segments =
-        array.axes.size() == 1 && has_index_type(array) &&
-        has_extent(example.arrays, static_cast<double>(array.size() - 1)) &&
-        holds_offsets(densely(array), example.arrays);
-    const std::int64_t extra = counts_segments ? 1 : 0;
+    const std::int64_t extra = bounds_segments_of(array, example.arrays) ? 1 : 0;
     for (std::size_t axis = 0; axis < rank_of(array); ++axis) {
       const std::int64_t extent = array.axes[axis].extent - extra;
       if (extent > 1) all.push_back({i, axis, extent, extra});
@@ -71,20 +62,6 @@ bool can_have_structure(const Array& dense) {
   return range.low < range.high || !is_finite(dense);
 }
 
-std::vector<std::int64_t> integers_in(const Array& dense) {
-  const Array wide = on_host(converted(dense, detail::element_info<std::int64_t>()));
-  const auto* first = reinterpret_cast<const std::int64_t*>(wide.data);
-  return {first, first + wide.size()};
-}
-
-void store_integers(std::vector<std::int64_t> values, const Array& dense) {
-  const Array wide{.name = {},
-                   .data = reinterpret_cast<std::byte*>(values.data()),
-                   .element = detail::element_info<std::int64_t>(),
-                   .axes = dense.axes};
-  store(converted(wide, dense.element), dense);
-}
-
 /// The index that each new one takes its value from. Arrays of one size stay in step.
 std::vector<std::int64_t> sources_along(const Array& dense, std::size_t axis, std::int64_t extent) {
   const std::int64_t before = dense.axes[axis].extent;
@@ -100,53 +77,6 @@ std::vector<std::int64_t> sources_along(const Array& dense, std::size_t axis, st
     }
   }
   return sources;
-}
-
-/// Scales the positive values so that `high` becomes `top`. With `keeps_apart`, they stay distinct
-/// if there is room.
-void rescale_indices(const Array& dense, std::int64_t high, std::int64_t top, bool keeps_apart) {
-  std::vector<std::int64_t> values = integers_in(dense);
-  std::vector<std::int64_t*> rising;
-  rising.reserve(values.size());
-  for (std::int64_t& value : values) rising.push_back(&value);
-  keeps_apart = keeps_apart && std::ssize(values) <= top + 1;
-  if (keeps_apart) std::ranges::sort(rising, {}, [](const std::int64_t* value) { return *value; });
-  std::int64_t least = 0;
-  std::int64_t still_to_come = std::ssize(values);
-  for (std::int64_t* value : rising) {
-    --still_to_come;
-    if (*value < 0) continue;  // It marks padding.
-    const auto scaled = static_cast<std::int64_t>(static_cast<long double>(*value) * top / high);
-    // A length of zero would be a new kind of input.
-    const std::int64_t positive = std::max(scaled, std::min({*value, top, std::int64_t{1}}));
-    *value = keeps_apart ? std::clamp(scaled, least, top - still_to_come) : positive;
-    least = *value + 1;
-  }
-  store_integers(std::move(values), dense);
-}
-
-/// Nothing tells which size an index is bound by, so it shrinks with each one that does.
-void fit_indices(const Array& dense, const Array& before, const Example& example,
-                 const std::set<std::pair<std::int64_t, std::int64_t>>& changes) {
-  constexpr double largest_index = 0x1p40;
-  const double highest = finite_range(before).high;
-  if (highest < 1 || highest > largest_index) return;
-  const auto high = static_cast<std::int64_t>(highest);
-  const bool are_offsets = holds_offsets(before, example.arrays);
-  const bool keeps_apart = !are_offsets && is_distinct(before);
-  std::int64_t top = high;
-  for (const auto& [from, to] : changes) {
-    if (are_offsets && high == from) top = to;
-    if (are_offsets || to > from) continue;
-    const std::int64_t fewest = high <= from ? 0 : keeps_apart ? dense.size() - 1 : 1;
-    const std::int64_t scaled = top == from ? to : ceil_div((top + 1) * to, from) - 1;
-    top = std::min(top, std::max(scaled, fewest));
-  }
-  if (top == 0 && finite_range(before).low > 0) {
-    throw Unsupported(before.name +
-                      " could hold indices or lengths, and no value is right for both");
-  }
-  if (top != high) rescale_indices(dense, high, top, keeps_apart);
 }
 
 /// Makes each row sum to one again.
@@ -169,10 +99,9 @@ void normalise_rows(const Array& dense, Summand norm) {
 std::vector<std::int64_t> measures_of(const Array& array, bool are_offsets) {
   std::vector<std::int64_t> measures = array.extents();
   measures.push_back(array.size());
-  if (!are_offsets) return measures;
-  std::vector<std::int64_t> gaps = integers_in(densely(array));
-  std::adjacent_difference(gaps.begin(), gaps.end(), gaps.begin());
-  measures.insert(measures.end(), {array.size() - 1, std::ranges::max(gaps)});
+  if (are_offsets) {
+    measures.insert(measures.end(), {array.size() - 1, longest_segment(densely(array))});
+  }
   return measures;
 }
 
@@ -248,7 +177,7 @@ Example resized(const Example& example, const Sizes& sizes) {
   // Arrays shrink before they grow, so that they never take more memory than they need.
   std::ranges::stable_partition(
       changed, [&](const auto& each) { return each.extent_at(sizes) < each.extent; });
-  std::set<std::pair<std::int64_t, std::int64_t>> changes;
+  ExtentChanges changes;
   for (const Dimension& each : changed) changes.emplace(each.extent, each.extent_at(sizes));
 
   Arrays arrays = example.arrays;
@@ -262,7 +191,7 @@ Example resized(const Example& example, const Sizes& sizes) {
       const std::int64_t extent = each.extent_at(sizes) + each.extra;
       dense = taken_along(dense, each.axis, sources_along(before, each.axis, extent));
     }
-    if (has_index_type(dense)) fit_indices(dense, before, example, changes);
+    if (has_index_type(dense)) fit_indices(dense, before, example.arrays, changes);
     if (holds_fractions(before) && !dense.axes.empty() &&
         dense.axes.back().extent != before.axes.back().extent) {
       if (const std::optional<Summand> norm = norm_of_rows(before)) normalise_rows(dense, *norm);
@@ -330,23 +259,6 @@ Array empty_in_order_of(const Array& like, const std::vector<std::int64_t>& exte
   const std::shared_ptr<std::byte> room = allocate_in(like.memory, elements * like.element.bytes);
   return array.moved_to(room.get(), like.memory == Memory::device ? like.memory : Memory::pageable,
                         room);
-}
-
-bool has_index_type(const Array& array) {
-  return array.element.is_integer() && array.element.bytes >= 4;
-}
-
-bool holds_offsets(const Array& array, const Arrays& others) {
-  if (!has_index_type(array) || array.axes.size() != 1 || array.size() < 2) return false;
-  const double last = value_at(array, array.size() - 1);
-  return value_at(array, 0) == 0 && has_extent(others, last) && is_sorted(array);
-}
-
-bool is_distinct(const Array& array) {
-  std::vector<std::int64_t> values = integers_in(array);
-  std::erase_if(values, [](std::int64_t value) { return value < 0; });  // These mark padding.
-  std::ranges::sort(values);
-  return std::ranges::adjacent_find(values) == values.end();
 }
 
 }  // namespace warpgauge::bench

@@ -55,11 +55,4 @@ std::size_t rank_of(const Array& array);
 /// An uninitialised array with these extents and no gaps, whose strides are ordered as `like`'s.
 Array empty_in_order_of(const Array& like, const std::vector<std::int64_t>& extents);
 
-/// Whether its type is one that indices have.
-bool has_index_type(const Array& array);
-/// Whether this dense array rises from zero to an extent of one of the others.
-bool holds_offsets(const Array& array, const Arrays& others);
-/// Whether no two elements of this dense array are equal.
-bool is_distinct(const Array& array);
-
 }  // namespace warpgauge::bench
