@@ -14,8 +14,6 @@ using namespace pipelining;
 // Below these sizes, starting copies or staging threads costs more than it saves.
 constexpr std::int64_t bytes_worth_copying = 1 << 20;
 constexpr std::int64_t bytes_worth_staging = 8 << 20;
-// Below this size, keeping outgrown buffers costs less than allocating all of them again.
-constexpr std::int64_t bytes_worth_freeing = 64 << 20;
 
 void require_lengths(const BufferLayout& layout, const RawViews& views) {
   if (layout.items < 0) throw UsageError("the number of items is negative");
@@ -57,6 +55,13 @@ const PathKind& choose_path(const BufferLayout& layout, const RawViews& views,
   return core::path_named(is_small ? "pageable" : "pageable-pipelined");
 }
 
+/// Each buffer starts on a boundary that cudaMalloc would give it, and has an address of its own.
+std::int64_t room_for(const BufferSpec& buffer, std::int64_t elements) {
+  constexpr std::int64_t alignment = 256;
+  return ceil_div(std::max<std::int64_t>(elements * buffer.element_bytes, 1), alignment) *
+         alignment;
+}
+
 }  // namespace
 
 struct HostRunner::Resources {
@@ -72,23 +77,34 @@ struct HostRunner::Resources {
     if (device_bytes == 0) device_bytes = static_cast<std::int64_t>(free / 4 * 3);
   }
 
-  /// A large call may fit the GPU only without the buffers that it has outgrown.
-  void free_buffers_outgrown_by(std::int64_t bytes) {
-    if (bytes <= std::max(largest_call_bytes, bytes_worth_freeing)) return;
-    largest_call_bytes = bytes;
-    on_device = Arena(allocate_device);
+  /// The one block that holds all of a call's buffers.
+  std::byte* device_block(std::int64_t bytes) {
+    if (!block || bytes > block_bytes) {
+      block.reset();  // A large call may fit the GPU only without it.
+      block = allocate_device(bytes);
+      block_bytes = bytes;
+    }
+    return block.get();
   }
 
   /// Gives each lane its stream, and buffers for its chunks.
   void add_lanes(PipelineSetup& setup) {
-    for (Arena* arena : {&on_device, &pinned, &pageable}) arena->reset();
+    const auto& buffers = setup.layout.buffers;
     while (std::ssize(lanes) < setup.chunking.lanes) lanes.emplace_back();
+    std::int64_t bytes = 0;
     for (int index = 0; index < setup.chunking.lanes; ++index) {
       LaneSetup& lane = setup.lanes.emplace_back(LaneSetup{lanes[index].stream.get(), {}});
       const std::vector<std::int64_t> sizes = lane_sizes(setup.layout, setup.chunking, index);
       for (std::size_t i = 0; i < sizes.size(); ++i) {
-        const std::int64_t bytes = sizes[i] * setup.layout.buffers[i].element_bytes;
-        lane.buffers.push_back({on_device.allocate(bytes), sizes[i]});
+        lane.buffers.push_back({nullptr, sizes[i]});
+        bytes += room_for(buffers[i], sizes[i]);
+      }
+    }
+    std::byte* next = device_block(bytes);
+    for (LaneSetup& lane : setup.lanes) {
+      for (std::size_t i = 0; i < lane.buffers.size(); ++i) {
+        lane.buffers[i].data = next;
+        next += room_for(buffers[i], lane.buffers[i].size);
       }
     }
   }
@@ -110,12 +126,13 @@ struct HostRunner::Resources {
       lanes.front().stream.synchronize();
       return;
     }
-    free_buffers_outgrown_by(least_device_bytes(layout, *path));
     add_lanes(setup);
     if (path->is_staged()) {
       if (!stager) stager.emplace(device, bytes_worth_staging, Stager::most_lanes());
       setup.stager = &*stager;
     }
+    pinned.reset();
+    pageable.reset();
     setup.allocate = [this](Memory memory, std::int64_t bytes) {
       Arena& arena = memory == Memory::pinned ? pinned : pageable;
       return std::shared_ptr<std::byte>(arena.allocate(bytes), [](std::byte*) {});
@@ -129,9 +146,9 @@ struct HostRunner::Resources {
   GpuTraits gpu = gpu_traits();
   int device = current_device();
   std::int64_t device_bytes;
-  std::int64_t largest_call_bytes = 0;
   std::deque<Lane> lanes;
-  Arena on_device{allocate_device};
+  std::shared_ptr<std::byte> block;
+  std::int64_t block_bytes = 0;
   Arena pinned{allocate_pinned};
   Arena pageable{allocate_host};
   std::optional<Stager> stager;

@@ -189,7 +189,7 @@ struct Table {
   }
 };
 
-TEST_F(HostCallsOnGpu, ALargeBufferIsFreedOnceItIsOutgrown) {
+TEST_F(HostCallsOnGpu, ABufferIsFreedOnceItIsOutgrown) {
   const auto buffer_for = [&](std::int64_t bytes) {
     std::vector<char> cells(bytes);
     View<char, Device> seen;
@@ -199,11 +199,13 @@ TEST_F(HostCallsOnGpu, ALargeBufferIsFreedOnceItIsOutgrown) {
     runner.run<Table>(look, {cells}, {.n = bytes, .seen = &seen});
     return seen;
   };
-  const char* const outgrown = buffer_for(128 << 20).data();
-  const View<char, Device> larger = buffer_for(130 << 20);
-  const bool is_reused = outgrown >= larger.data() && outgrown < larger.data() + larger.size();
-  EXPECT_TRUE(is_reused || memory_type(outgrown) == cudaMemoryTypeUnregistered);
-  EXPECT_EQ(buffer_for(129 << 20).data(), larger.data());
+  for (const std::int64_t unit : {1 << 15, 1 << 20}) {
+    const char* const outgrown = buffer_for(128 * unit).data();
+    const View<char, Device> larger = buffer_for(130 * unit);
+    const bool is_reused = outgrown >= larger.data() && outgrown < larger.data() + larger.size();
+    EXPECT_TRUE(is_reused || memory_type(outgrown) == cudaMemoryTypeUnregistered) << unit;
+    EXPECT_EQ(buffer_for(129 * unit).data(), larger.data()) << unit;
+  }
 }
 
 }  // namespace
