@@ -132,7 +132,8 @@ struct ClusterSumWorkload : ClusterSum {
                       "n=300001 k=30011 type=f32 keys=sorted values=negative",
                       "n=2200001 k=2^20 values=wide", "n=1600001 k=300007 type=f32 keys=zipf",
                       "n=1600001 k=300007 keys=sorted values=wide", "n=2^13 k=2^15 keys=hot",
-                      "n=1600001 k=2500001 keys=zipf", "n=100001 k=2^20 type=f32 keys=hot"}};
+                      "n=2^14 k=2^15 type=f32 keys=hot", "n=1600001 k=2500001 keys=zipf",
+                      "n=100001 k=2^20 type=f32 keys=hot"}};
   }
 };
 
