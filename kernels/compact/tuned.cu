@@ -33,6 +33,7 @@ constexpr int rows = 2;  // A row is one quad in each lane of a warp.
 constexpr int row_size = quad * warp_size;
 constexpr int tile_size = threads * rows * quad;
 constexpr int no_tile = -1;
+constexpr int first_points = 1 << 18;  // Memory delivers about this many during a launch.
 
 using Slots = View<block::LookBack::Slot, Device>;
 
@@ -185,6 +186,12 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   // Warp 0 looks back, which should not wait for the next tile's number.
   const bool is_leader = threadIdx.x == warp_size;
 
+  // Memory would idle while the blocks wait for their tiles' numbers. Some block will take this
+  // tile, and `clear_slots` has asked for the very first ones.
+  const auto early_tile = static_cast<int>(blockIdx.x);
+  if (threadIdx.x == 0 && tiles.prefetches && early_tile >= first_points / tile_size) {
+    block::prefetch<Kind>(&io.x[std::int64_t{early_tile} * tile_size], points_in(early_tile, io));
+  }
   if (is_leader) taken_tile = tiles.take();
   __syncthreads();
   int older = no_tile;
@@ -214,7 +221,6 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
 }
 
 constexpr int points_per_warp = 1024;
-constexpr int first_points = 1 << 18;  // Memory delivers about this many during a launch.
 
 /// It also starts to fetch the first points, or memory would idle until `compact_tiles` is running.
 template <Loads Kind>
@@ -228,17 +234,15 @@ __global__ void clear_slots(Slots slots, Io<Device> io, bool prefetches) {
   if (thread_item() < slots.size()) slots[thread_item()] = {};
 }
 
-bool allows_quads(View<const float, Device> axis) {
-  return block::is_aligned_for<float4>(axis.data());
-}
-
 template <Loads Kind>
 void in_one_pass(Io<Device> io, float threshold, Context<Device>& context) {
   const int count = static_cast<int>(blocks_for(io.x.size(), tile_size));
   // These are the look-back's slots and then the tile counter.
   const Slots slots = context.scratch<block::LookBack::Slot>(count + 1);
   const Tiles tiles{.count = count,
-                    .aligned = allows_quads(io.x) && allows_quads(io.y) && allows_quads(io.z),
+                    .aligned = block::is_aligned_for<float4>(io.x.data()) &&
+                               block::is_aligned_for<float4>(io.y.data()) &&
+                               block::is_aligned_for<float4>(io.z.data()),
                     .prefetches = memory_type(io.x.data()) == cudaMemoryTypeDevice,
                     .next_tile = reinterpret_cast<int*>(&slots[count]),
                     .look_back = block::LookBack(slots.data())};
