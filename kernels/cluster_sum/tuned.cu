@@ -60,30 +60,33 @@ __global__ void __launch_bounds__(bin_threads)
   }
 }
 
-constexpr int cached_threads = 512;
-constexpr BinLayout cached_layout{.bins = 1024, .replica_bits = 0};
-
 /// For few items in each cluster, where most bins would be used once. A bin belongs to the first
 /// cluster that asks for it, and the others go straight to the totals. A hot cluster, whose global
 /// atomics would queue, is nearly sure to get one.
-template <class Sum>
-__global__ void __launch_bounds__(cached_threads)
-    sum_cached(Items<Device> items, Totals<Sum> totals) {
-  constexpr BinLayout layout = cached_layout;
+template <class Sum, int Threads>
+__global__ void __launch_bounds__(Threads)
+    sum_cached(Items<Device> items, Totals<Sum> totals, int items_per_block) {
+  constexpr BinLayout layout{.bins = 2 * Threads, .replica_bits = 0};
   __shared__ double memory[layout.slots_and_spares() * Bins<Sum>::bytes_per_slot / sizeof(double)];
   __shared__ Word owners[layout.bins];
+  const std::int64_t first = std::int64_t{blockIdx.x} * items_per_block;
+  const int count = static_cast<int>(min(items.size() - first, std::int64_t{items_per_block}));
+  const auto load = [&](int row_start) {
+    const int i = row_start + static_cast<int>(threadIdx.x);
+    return i < count ? uint2{items.keys[first + i], items.values[first + i]} : uint2{no_key, 0};
+  };
+  uint2 next = load(0);
   Bins<Sum> bins(memory, layout, totals);
   bins.clear();
-  for (int bin = threadIdx.x; bin < layout.bins; bin += cached_threads) owners[bin] = no_key;
+  for (int bin = threadIdx.x; bin < layout.bins; bin += Threads) owners[bin] = no_key;
   __syncthreads();
 
-  const Range share = share_of(items.size(), blockIdx.x, gridDim.x);
-  for (std::int64_t first = share.first; first < share.end(); first += cached_threads) {
+#pragma unroll 1
+  for (int row_start = 0; row_start < count; row_start += Threads) {
+    const auto [key, value] = next;
+    next = load(row_start + Threads);
     Word bin = no_key;
-    Word value = 0;
-    if (const std::int64_t i = first + threadIdx.x; i < share.end()) {
-      const Word key = items.keys[i];
-      value = items.values[i];
+    if (key != no_key) {
       const Word owner = atomicCAS(&owners[key % layout.bins], no_key, key);
       if (owner == no_key || owner == key) {
         bin = key % layout.bins;
@@ -160,10 +163,18 @@ void in_parts(Items<Device> items, Totals<Sum> totals, int shift, Context<Device
 
 template <class Sum>
 void through_cache(Items<Device> items, Totals<Sum> totals, Context<Device>& context) {
-  const unsigned blocks =
-      std::min<unsigned>(blocks_for(items.size(), cached_threads),
-                         resident_blocks(sum_cached<Sum>, cached_threads, 0, context));
-  launch(sum_cached<Sum>, {blocks, cached_threads}, context, items, totals);
+  // Each block adds once more to a hot cluster, so small ones pay only while they fill the GPU.
+  constexpr unsigned small_block = 256;
+  constexpr unsigned large_block = 512;
+  const bool has_few_items = ceil_div(items.size(), small_block) <= context.gpu().multiprocessors;
+  const unsigned threads = has_few_items ? small_block : large_block;
+  auto* kernel = has_few_items ? sum_cached<Sum, small_block> : sum_cached<Sum, large_block>;
+
+  const int resident = resident_blocks(kernel, threads, 0, context);
+  const std::int64_t rows = ceil_div(ceil_div(items.size(), threads), resident);
+  const auto items_per_block = static_cast<int>(rows * threads);
+  launch(kernel, {blocks_for(items.size(), items_per_block), threads}, context, items, totals,
+         items_per_block);
 }
 
 /// Chooses a kernel that adds to the totals. The limits are the sizes at which two of them are

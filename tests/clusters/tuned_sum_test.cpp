@@ -88,6 +88,19 @@ TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
   }
 }
 
+// With this many clusters the items go through the cache, and a block takes one row or several.
+TEST(TunedSumOfSparseClusters, IsExactWhereverTheLastBlockEnds) {
+  SKIP_WITHOUT_GPU();
+  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
+    return static_cast<std::int32_t>(random());
+  };
+  for (const int n : {8704, 32'768, 40'001, 524'288, 524'289, 1'572'863}) {
+    SCOPED_TRACE(testing::Message() << "n=" << n);
+    expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, 200'003, draw));
+    expect_exact_on_each_gpu(skewed_input<float>(n, 200'003, draw_long_float));
+  }
+}
+
 // A tile's first and last keys suggest that it is sorted, and a stray between them refutes that.
 TEST(TunedSumOfSortedKeys, IsExactWithStraysAmongThem) {
   SKIP_WITHOUT_GPU();
