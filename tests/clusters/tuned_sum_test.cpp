@@ -74,15 +74,16 @@ TEST_P(TunedSum, LosesNoBitThatAFloat64Holds) {
   expect_exact_on_each_gpu(skewed_input<float>(n, GetParam(), draw_long_float));
 }
 
+std::int32_t draw_any_integer(std::int64_t /*cluster*/, std::mt19937& random) {
+  return static_cast<std::int32_t>(random());
+}
+
 TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
   SKIP_WITHOUT_GPU();
-  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
-    return static_cast<std::int32_t>(random());
-  };
   for (const int n : {1, 4096, 4097, 8192, 8193, 16'384, 131'071, 131'072}) {
     for (const int k : {1, 65, 2049, 32'768, 32'769}) {
       SCOPED_TRACE(testing::Message() << "n=" << n << " k=" << k);
-      expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, k, draw));
+      expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, k, draw_any_integer));
       expect_exact_on_each_gpu(skewed_input<float>(n, k, draw_long_float));
     }
   }
@@ -91,12 +92,9 @@ TEST(TunedSumOfFewItems, IsExactOnBothSidesOfEachLimit) {
 // With this many clusters the items go through the cache, and a block takes one row or several.
 TEST(TunedSumOfSparseClusters, IsExactWhereverTheLastBlockEnds) {
   SKIP_WITHOUT_GPU();
-  const auto draw = [](std::int64_t /*cluster*/, std::mt19937& random) {
-    return static_cast<std::int32_t>(random());
-  };
   for (const int n : {8704, 32'768, 40'001, 524'288, 524'289, 1'572'863}) {
     SCOPED_TRACE(testing::Message() << "n=" << n);
-    expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, 200'003, draw));
+    expect_exact_on_each_gpu(skewed_input<std::int32_t>(n, 200'003, draw_any_integer));
     expect_exact_on_each_gpu(skewed_input<float>(n, 200'003, draw_long_float));
   }
 }
